@@ -1,0 +1,195 @@
+// A minimum cut from a source to a sink, with weights as capacities. Of all such cuts it gives the
+// one with the fewest vertices on the sink's side, which is unique.
+//
+// Goldberg and Tarjan's push-relabel, in turns of three phases: a search back from the sink gives
+// exact heights; boundary vertices publish theirs; and blocks push their excess downhill. While
+// pushing, only interior vertices are lifted, so heights stay valid without any exchange. Boost's
+// own flows need the whole graph. Real capacities become 126-bit fixed point, so no rounding
+// depends on the order of the pushes.
+#include <deque>
+
+#include "blockgraph/program.hpp"
+
+namespace blockgraph {
+namespace {
+
+using Height = std::uint32_t;
+constexpr Height cut_off = unreached<Height>;
+
+template <class Flow>
+struct Side {
+  Flow excess = 0;
+  bool reaches_sink = false;
+};
+
+/// A push if it has an amount, and otherwise a height.
+template <class Flow>
+struct Note {
+  Flow amount = 0;
+  Address sender;
+  Height height = 0;
+};
+
+template <class Flow>
+struct Network {
+  std::vector<std::array<Flow, 2>> room;  ///< By arc of the simple view: along it, and against it.
+  std::vector<Height> heights;
+  std::int64_t lifts_left = 0;
+};
+
+template <class Weight, class Flow = std::conditional_t<sizeof(Weight) == 4, std::uint64_t, Int128>>
+struct MinCut : Program<Side<Flow>, Note<Flow>, Network<Flow>, std::uint64_t> {
+  using Step = typename MinCut::Step;
+  static constexpr Needs needs{.weights = true, .in_edges = true, .simple = true};
+  static constexpr bool order_free = true;
+  static constexpr double key_step = 1;
+  static double key(const Note<Flow>& note) { return note.height > 0 ? note.height : no_key; }
+
+  Address source;
+  Address sink;
+  Id sink_id = no_id;
+  int exponent = 0;  ///< Real capacities are multiplied by two to this power.
+  explicit MinCut(Params& p)
+      : source{p.vertex("source", "where the flow starts")},
+        sink{p.vertex("sink", "where the flow ends")} {
+    if (p.graph() == nullptr) return;
+    if (source == sink)
+      throw UsageError{"the source and the sink are the same vertex. Choose two."};
+    sink_id = p.graph()->blocks[sink.block].ids[sink.vertex];
+    const double total = p.graph()->weight_summary.total;
+    if (std::is_floating_point_v<Weight> && total > 0) exponent = 123 - std::ilogb(total);
+  }
+
+  void compute(Step& step) const {
+    const auto phase = step.phase() % 3;
+    if (phase == 0 && step.phase() > 0 && step.phase_total() == 0) return;
+    step.next_phase();
+    phase == 0 ? discharge(step) : phase == 1 ? search_from_sink(step) : publish_heights(step);
+  }
+
+  bool is_active(Step& step, Vertex v) const {
+    return step.values()[v].excess > 0 && step.state().heights[v] != cut_off &&
+           step.address(v) != sink;
+  }
+
+  void search_from_sink(Step& step) const {
+    auto& [room, heights, lifts_left] = step.state();
+    if (step.phase_begins()) std::ranges::fill(heights, cut_off);
+    Search<Height> search{step, heights};
+    if (step.phase_begins() && step.block().index == sink.block) search.offer(sink.vertex, 0);
+    for (const auto& [v, note] : step.inbox()) search.offer(v, note.height);
+    const auto climb = [room = room.data()](Height h, Edge e) {
+      return room[e.index][1] > 0 ? h + 1 : cut_off;
+    };
+    for (const Vertex ghost : search.template run<Edge>(step.simple(), climb))
+      step.send(ghost, {.height = heights[ghost]});
+  }
+
+  void publish_heights(Step& step) const {
+    auto& heights = step.state().heights;
+    if (step.phase_begins()) {
+      std::fill(heights.begin() + step.block().owned, heights.end(), cut_off);
+      for (const Vertex v : step.simple().boundary()) {
+        // The height travels as the sender's vertex, so that the letter has no key to wait for.
+        if (heights[v] != cut_off) step.publish(v, {.sender = {0, heights[v]}});
+      }
+      for (const Vertex v : step.simple().owned()) {
+        step.values()[v].reaches_sink = heights[v] != cut_off;
+        if (is_active(step, v)) step.add(1);
+      }
+    }
+    for (const auto& [ghost, note] : step.inbox()) heights[ghost] = note.sender.vertex;
+  }
+
+  void discharge(Step& step) const {
+    const View graph = step.simple();
+    const auto sides = step.values();
+    Network<Flow>& network = step.state();
+    std::deque<Vertex> active;
+    const auto arrive = [&](Vertex v, Vertex from, Flow amount) {
+      const auto row = graph.arcs().targets.subspan(graph.arcs().offsets[v], graph.degree(v));
+      auto& room =
+          network
+              .room[graph.arcs().offsets[v] + (std::ranges::lower_bound(row, from) - row.begin())];
+      room = {room[0] + amount, room[1] - amount};
+      if ((sides[v].excess += amount) == amount && is_active(step, v)) active.push_back(v);
+    };
+    const auto push = [&](Edge e, Flow amount) {
+      if (amount == 0) return;
+      auto& room = network.room[e.index];
+      room = {room[0] - amount, room[1] + amount};
+      graph.is_ghost(e.target) ? step.send(e.target, {amount, step.address(e.source)})
+                               : arrive(e.target, e.source, amount);
+    };
+    if (step.phase() == 0 && step.phase_begins()) {
+      measure(step);
+      if (step.block().index == source.block) {
+        for (const Edge e : graph.edges_from(source.vertex)) push(e, network.room[e.index][0]);
+      }
+    } else if (step.phase_begins()) {
+      network.lifts_left = step.block().owned;
+      std::ranges::copy_if(graph.owned(), std::back_inserter(active),
+                           [&](Vertex v) { return is_active(step, v); });
+    }
+    for (const auto& [v, note] : step.inbox())
+      arrive(v, step.block().find(note.sender), note.amount);
+
+    for (; !active.empty(); active.pop_front()) {
+      const Vertex v = active.front();
+      Height lowest = cut_off;
+      for (const Edge e : graph.edges_from(v)) {
+        if (network.heights[e.target] < network.heights[v]) {
+          const Flow amount = std::min(sides[v].excess, network.room[e.index][0]);
+          sides[v].excess -= amount;
+          push(e, amount);
+          if (sides[v].excess == 0) break;
+        }
+        if (network.room[e.index][0] > 0) lowest = std::min(lowest, network.heights[e.target]);
+      }
+      if (sides[v].excess == 0 || v < step.block().boundary || lowest == cut_off ||
+          --network.lifts_left < 0)
+        continue;
+      network.heights[v] = lowest + 1;
+      active.push_back(v);
+    }
+  }
+
+  /// Adds up parallel edges into the room of each arc of the simple view.
+  void measure(Step& step) const {
+    const View graph = step.simple();
+    auto& [room, heights, lifts_left] = step.state();
+    room.resize(num_edges(graph));
+    heights.assign(graph.size(), cut_off);
+    std::vector<std::uint32_t> arc_to(graph.size());
+    const std::array views{step.graph(), step.reversed()};
+    for (const Vertex v : graph.owned()) {
+      for (const Edge e : graph.edges_from(v)) arc_to[e.target] = e.index;
+      for (const std::size_t way : {0, 1}) {
+        const auto weights = views[way].template weights<Weight>();
+        for (const Edge e : views[way].edges_from(v)) {
+          if (e.target != v) room[arc_to[e.target]][way] += as_flow(weights[e.index]);
+        }
+      }
+    }
+  }
+
+  Flow as_flow(Weight weight) const {
+    if constexpr (std::is_floating_point_v<Weight>) weight = std::ldexp(weight, exponent);
+    return static_cast<Flow>(weight);
+  }
+
+  void report(Report<Side<Flow>>& out) const {
+    out.column("side",
+               [](const Side<Flow>& side) { return side.reaches_sink ? "sink" : "source"; });
+    const Flow flow = out.values()[rank(sink_id)].excess;
+    out.fact("value", std::is_floating_point_v<Weight>
+                          ? Cell{std::ldexp(static_cast<double>(flow), -exponent)}
+                          : to_cell(flow));
+  }
+};
+
+const auto registered =
+    register_program<MinCut>("mincut", "a minimum cut between a source and a sink");
+
+}  // namespace
+}  // namespace blockgraph

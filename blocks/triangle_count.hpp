@@ -1,0 +1,139 @@
+// Counts the triangles at each vertex of the simple undirected graph, for `triangles` and `lcc`.
+//
+// Each edge points at its end of greater degree, ties going to the greater id, so every triangle is
+// found once, at its lowest corner, and no list of higher neighbours is longer than the square root
+// of twice the edges. Four rounds: boundary vertices publish their degrees, then their lists;
+// blocks count; and ghosts send their counts home.
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include "blockgraph/program.hpp"
+#include "blockgraph/support/random.hpp"
+
+namespace blockgraph {
+
+struct Corner {
+  std::uint64_t triangles = 0;
+  std::uint32_t degree = 0;
+};
+
+/// A higher neighbour is twice its index, or its id, plus one if edges run both ways.
+struct CornerNews {
+  std::uint64_t number = 0;
+  std::vector<std::uint32_t> higher;
+};
+
+struct HigherNeighbours {
+  std::vector<std::uint32_t> offsets{0};
+  std::vector<std::uint32_t> entries;
+
+  std::span<const std::uint32_t> of(Vertex v) const {
+    return {entries.data() + offsets[v], entries.data() + offsets[v + 1]};
+  }
+};
+
+/// With `ByWays`, a triangle counts for a corner once for each way that its far side runs.
+template <bool ByWays>
+struct TriangleCount : Program<Corner, CornerNews, HigherNeighbours> {
+  static constexpr Needs needs{.direction = ByWays, .simple = true};
+
+  void compute(Step& step) const {
+    const View graph = step.simple();
+    const auto corners = step.values();
+    if (step.round() < 2) step.again();
+    if (step.round() == 0) {
+      for (const Vertex v : graph.owned()) corners[v].degree = graph.degree(v);
+      for (const Vertex v : graph.boundary()) step.publish(v, {graph.degree(v), {}});
+    } else if (step.round() == 1) {
+      for (const auto& [ghost, news] : step.inbox())
+        corners[ghost].degree = static_cast<std::uint32_t>(news.number);
+      orient(step);
+    } else if (step.round() == 2) {
+      add_lists_of_ghosts(step);
+      count(step);
+    } else {
+      for (const auto& [v, news] : step.inbox()) corners[v].triangles += news.number;
+    }
+  }
+
+  static void orient(Step& step) {
+    const View graph = step.simple();
+    const auto ways = step.block().simple_ways;
+    const auto height = [&](Vertex v) {
+      return std::uint64_t{step.values()[v].degree} << 32 | rank(step.id(v));
+    };
+    auto& entries = step.scratch<Buffer<std::uint32_t>>();
+    entries.resize(num_edges(graph) + 1);
+    HigherNeighbours& higher = step.state();
+    higher.offsets.resize(graph.size() + 1);
+    std::uint32_t kept = 0;
+    for (const Vertex v : graph.owned()) {
+      const std::uint64_t own = height(v);
+      for (const Edge e : graph.edges_from(v)) {
+        entries[kept] = 2 * e.target + (ways.empty() ? 1 : ways[e.index] - 1);
+        kept += height(e.target) > own ? 1 : 0;
+      }
+      higher.offsets[v + 1] = kept;
+    }
+    higher.entries.assign(entries.begin(), entries.begin() + kept);
+    CornerNews news;
+    for (const Vertex v : graph.boundary()) {
+      news.higher.clear();
+      for (const auto entry : higher.of(v))
+        news.higher.push_back(2 * rank(step.id(entry / 2)) + entry % 2);
+      if (!news.higher.empty()) step.publish(v, news);
+    }
+  }
+
+  /// A ghost's neighbour can close a triangle here only if this block knows it too.
+  static void add_lists_of_ghosts(Step& step) {
+    const View graph = step.simple();
+    auto hash = [](std::uint32_t id) { return scramble(id); };
+    tsl::robin_map<std::uint32_t, Vertex, decltype(hash)> known;
+    known.reserve(graph.boundary().size() + graph.ghosts().size());
+    for (const auto vertices : {graph.boundary(), graph.ghosts()}) {
+      for (const Vertex v : vertices) known.emplace(rank(step.id(v)), v);
+    }
+    std::vector<std::span<const std::uint32_t>> lists(graph.ghosts().size());
+    for (const auto& [ghost, news] : step.inbox()) lists[ghost - step.block().owned] = news.higher;
+    HigherNeighbours& higher = step.state();
+    for (const Vertex ghost : graph.ghosts()) {
+      for (const auto entry : lists[ghost - step.block().owned]) {
+        if (const auto found = known.find(entry / 2); found != known.end()) {
+          higher.entries.push_back(2 * found->second + entry % 2);
+        }
+      }
+      higher.offsets[ghost + 1] = static_cast<std::uint32_t>(higher.entries.size());
+    }
+  }
+
+  static void count(Step& step) {
+    const View graph = step.simple();
+    const auto corners = step.values();
+    const HigherNeighbours higher = std::move(step.state());
+    const auto worth = [](std::uint32_t entry) {
+      return static_cast<std::uint8_t>(ByWays ? entry % 2 + 1 : 1);
+    };
+    std::vector<std::uint8_t> side_from_u(graph.size());
+    for (const Vertex u : graph.owned()) {
+      if (higher.of(u).size() < 2) continue;
+      for (const auto w : higher.of(u)) side_from_u[w / 2] = worth(w);
+      for (const auto v : higher.of(u)) {
+        for (const auto w : higher.of(v / 2)) {
+          if (side_from_u[w / 2] == 0) continue;
+          corners[u].triangles += worth(w);
+          corners[v / 2].triangles += side_from_u[w / 2];
+          corners[w / 2].triangles += worth(v);
+        }
+        graph.count_scanned(higher.of(v / 2).size());
+      }
+      for (const auto w : higher.of(u)) side_from_u[w / 2] = 0;
+    }
+    for (const Vertex ghost : graph.ghosts()) {
+      if (corners[ghost].triangles > 0) step.send(ghost, {corners[ghost].triangles, {}});
+    }
+  }
+};
+
+}  // namespace blockgraph

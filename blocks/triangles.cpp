@@ -1,0 +1,20 @@
+// The number of triangles at each vertex, ignoring direction, loops and parallel edges.
+// triangle_count.hpp has the method and its cost.
+#include "blocks/triangle_count.hpp"
+
+namespace blockgraph {
+namespace {
+
+struct Triangles : TriangleCount<false> {
+  void report(Report<Corner>& out) const {
+    out.column("triangles", &Corner::triangles);
+    std::uint64_t corners = 0;
+    for (const Corner& corner : out.values()) corners += corner.triangles;
+    out.fact("triangles", corners / 3);
+  }
+};
+
+const auto registered = register_program<Triangles>("triangles", "the triangles at each vertex");
+
+}  // namespace
+}  // namespace blockgraph

@@ -1,0 +1,44 @@
+// METIS, kept fast: clusters are contracted until the graph is small, METIS splits that, and the
+// split is refined on the way back. A graph that is small already goes to METIS as it is.
+#include "blockgraph/support/progress.hpp"
+#include "partitioners/multilevel/call_metis.hpp"
+#include "partitioners/multilevel/propagation.hpp"
+
+namespace blockgraph {
+namespace {
+
+/// METIS needs this many vertices to each block, and this many in all, to find a good cut.
+constexpr std::uint64_t vertices_per_block = 60;
+constexpr std::uint64_t least_vertices = 4000;
+constexpr std::size_t few_arcs = 100'000;
+
+Labels split(const Level& level, BlockIndex blocks, std::uint64_t seed) {
+  const std::uint64_t goal = std::max(least_vertices, vertices_per_block * blocks);
+  if (level.size() <= 2 * goal || level.size() + level.targets.size() <= few_arcs) {
+    return call_metis(level, blocks, seed);
+  }
+  Labels labels = find_clusters(level, level.total_weight() / goal * 2, seed);
+  ++progress().done;
+  {
+    const Level coarse = contract(level, labels);
+    const bool stalled = coarse.size() > level.size() / 4 * 3;
+    const Labels parts =
+        stalled ? call_metis(coarse, blocks, seed) : split(coarse, blocks, seed + 1);
+    parallel_each(labels.size(), [&](std::size_t v) { labels[v] = parts[labels[v]]; });
+  }
+  refine(level, labels, blocks, seed);
+  ++progress().done;
+  return labels;
+}
+
+}  // namespace
+
+Assignment metis_partition(const PartitionRequest& request) {
+  const auto whole = [&] { return Assignment{1, {request.graph.vertex_count(), 0}}; };
+  if (block_count(request, true) == 1) return whole();
+  const Level level = finest_level(request.graph);
+  const BlockIndex blocks = block_count(request, cuts_well(level));
+  return blocks == 1 ? whole() : Assignment{blocks, split(level, blocks, request.seed)};
+}
+
+}  // namespace blockgraph

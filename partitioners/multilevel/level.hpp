@@ -1,0 +1,68 @@
+// The weighted, symmetric graphs that multilevel partitioning works on.
+#pragma once
+
+#include "blockgraph/graph/grouping.hpp"
+#include "partitioners/partitioner.hpp"
+
+namespace blockgraph {
+
+/// A vertex's cluster, or its block.
+using Labels = Buffer<std::uint32_t>;
+
+/// It has no loops, and ignores the user's weights: what counts is how many edges are cut.
+struct Level {
+  Buffer<std::uint32_t> offsets;
+  Buffer<std::uint32_t> targets;
+  Buffer<std::uint32_t> arc_weights;  ///< Empty if all are one; only then may arcs be parallel.
+  Buffer<std::uint64_t> weights;      ///< One plus the degree, summed over what was contracted.
+
+  std::uint32_t size() const { return static_cast<std::uint32_t>(weights.size()); }
+  std::uint64_t total_weight() const;
+
+  /// Calls `visit(target, weight)` for each arc of `v`.
+  template <class Visit>
+  void each_arc(std::uint32_t v, const Visit& visit) const {
+    const std::uint32_t last = offsets[v + 1];
+    if (arc_weights.empty()) {
+      for (std::uint32_t arc = offsets[v]; arc < last; ++arc) visit(targets[arc], 1U);
+    } else {
+      for (std::uint32_t arc = offsets[v]; arc < last; ++arc) visit(targets[arc], arc_weights[arc]);
+    }
+  }
+};
+
+Level finest_level(const Graph& graph);
+
+/// Whether balls of a small block's size have few edges that leave them.
+bool cuts_well(const Level& level);
+
+/// Makes one vertex of each cluster, and renumbers `clusters` to those vertices.
+Level contract(const Level& level, Labels& clusters);
+
+/// Sums weights by label, and forgets them in time proportional to the labels that it saw.
+class Tally {
+ public:
+  explicit Tally(std::size_t labels) : sums_{labels, 0}, seen_{labels + 1} {}
+
+  void add(std::uint32_t label, std::uint32_t weight) {
+    seen_[count_] = label;
+    count_ += sums_[label] == 0 ? 1 : 0;
+    sums_[label] += weight;
+  }
+  std::uint32_t of(std::uint32_t label) const { return sums_[label]; }
+
+  /// Calls `visit(label, sum)` for each label, in the order first seen, and starts afresh.
+  template <class Visit>
+  void drain(const Visit& visit) {
+    for (const std::uint32_t label : std::span{seen_.data(), std::exchange(count_, 0)}) {
+      visit(label, std::exchange(sums_[label], 0));
+    }
+  }
+
+ private:
+  Buffer<std::uint32_t> sums_;
+  Buffer<std::uint32_t> seen_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace blockgraph

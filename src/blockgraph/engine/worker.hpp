@@ -1,0 +1,46 @@
+// The round loop: the same code on every worker, whatever the transport.
+#pragma once
+
+#include <functional>
+
+#include "blockgraph/engine/active_run.hpp"
+
+namespace blockgraph {
+
+/// What all the workers of one launch are given.
+struct Work {
+  const BlockGraph& graph;
+  const Programs& programs;
+  const RunOptions& options;
+  unsigned workers;
+};
+
+/// What a worker hands back for a run.
+enum class Piece : std::uint8_t { values, metrics };
+
+struct PieceHeader {
+  Piece kind;
+  std::uint32_t run;
+  BlockIndex block;
+};
+
+struct WorkerMetrics {
+  unsigned rank = 0;
+  std::uint64_t rounds = 0;
+  double seconds = 0;
+  std::vector<RoundRecord> records;
+};
+
+/// Receives a `PieceHeader`, followed by one block's values or by `WorkerMetrics`.
+using HandBack = std::function<void(std::span<const char>)>;
+
+struct Connection {
+  Network* network = nullptr;  ///< Both are null for a lone worker.
+  Link* link = nullptr;
+  std::function<void()> on_meeting;  ///< Called once all workers are connected.
+};
+
+void serve_runs(const Work& work, unsigned rank, const Connection& connection,
+                const HandBack& hand_back);
+
+}  // namespace blockgraph

@@ -1,0 +1,65 @@
+// A block is flat arrays, which may lie in a mapped file. Its vertices come in three runs:
+//
+//     0 ......... boundary ......... owned ......... size
+//     | boundary vertices | interior vertices | ghosts |
+//
+// Ids ascend within each of the first two runs. Ghosts are sorted by their owner's address, and
+// stand for in- and out-neighbours alike.
+#pragma once
+
+#include "blockgraph/graph/types.hpp"
+#include "blockgraph/graph/weights.hpp"
+
+namespace blockgraph {
+
+/// The arcs that leave each vertex. Ghosts have none.
+struct Adjacency {
+  Array<std::uint32_t> offsets;  ///< `size + 1` of them; none if this adjacency was not built.
+  Array<Vertex> targets;
+  Weights weights;            ///< By arc, if asked for.
+  Array<std::uint32_t> rows;  ///< Each arc's row in the edge table, if asked for.
+
+  /// Small blocks of low degree hold their arcs a second time, as `width` 16-bit slots for each
+  /// owned vertex, so that a traversal has no branch on degree. Spare slots name the vertex itself.
+  /// A vertex with too many arcs, or with a loop, has only spare slots and is read from `targets`.
+  std::uint32_t width = 0;  ///< 0, 4 or 8.
+  Array<std::uint16_t> slots;
+  Weights slot_weights;
+
+  bool built() const { return !offsets.empty(); }
+};
+
+struct Block {
+  BlockIndex index = 0;
+  Vertex boundary = 0;
+  Vertex owned = 0;
+
+  Array<Id> ids;          ///< Of every vertex, ghosts included.
+  Array<Address> owners;  ///< Of each ghost.
+  Array<std::uint32_t> copy_offsets;
+  Array<Address> copies;  ///< The ghosts that stand for each boundary vertex.
+
+  Adjacency out;
+  Adjacency in;                     ///< Only in a directed graph, if asked for.
+  Adjacency simple;                 ///< Distinct neighbours either way, ascending, if asked for.
+  Array<std::uint8_t> simple_ways;  ///< In a directed graph: 2 where edges run both ways, else 1.
+
+  Vertex size() const { return static_cast<Vertex>(ids.size()); }
+  bool is_ghost(Vertex v) const { return v >= owned; }
+  Address address(Vertex v) const { return is_ghost(v) ? owners[v - owned] : Address{index, v}; }
+
+  std::span<const Address> copies_of(Vertex v) const {
+    if (v >= boundary) return {};
+    return copies.subspan(copy_offsets[v], copy_offsets[v + 1] - copy_offsets[v]);
+  }
+
+  /// The vertex or ghost that stands here for `at`, or `size()` if there is none.
+  Vertex find(Address at) const {
+    if (at.block == index) return at.vertex;
+    const auto found = std::lower_bound(owners.begin(), owners.end(), at);
+    if (found == owners.end() || *found != at) return size();
+    return owned + static_cast<Vertex>(found - owners.begin());
+  }
+};
+
+}  // namespace blockgraph

@@ -1,0 +1,163 @@
+#include "blockgraph/io/byte_source.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include "blockgraph/support/error.hpp"
+#include "blockgraph/support/words.hpp"
+
+namespace blockgraph {
+namespace {
+
+constexpr std::size_t packed_bytes = 1 << 18;
+
+[[noreturn]] void refuse_damaged(const std::string& name, const char* detail) {
+  throw InputError{fmt::format("{} is truncated or damaged ({}). Fetch or compress it again.", name,
+                               printable(detail != nullptr ? detail : "no detail"))};
+}
+
+class Gunzip {
+ public:
+  Gunzip(ByteSource packed, std::string name) : packed_{std::move(packed)}, name_{std::move(name)} {
+    if (inflateInit2(&stream_, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc{};
+  }
+  Gunzip(const Gunzip&) = delete;
+  Gunzip& operator=(const Gunzip&) = delete;
+  ~Gunzip() { inflateEnd(&stream_); }
+
+  std::size_t read(std::span<char> into) {
+    const auto room = static_cast<uInt>(std::min<std::size_t>(into.size(), 1 << 30));
+    stream_.next_out = reinterpret_cast<Bytef*>(into.data());
+    stream_.avail_out = room;
+    while (stream_.avail_out == room) {
+      if (stream_.avail_in == 0) {
+        stream_.next_in = reinterpret_cast<Bytef*>(buffer_.data());
+        stream_.avail_in = static_cast<uInt>(packed_(buffer_));
+        if (stream_.avail_in == 0 && between_members_) return 0;
+      }
+      const int status = inflate(&stream_, Z_NO_FLUSH);
+      between_members_ = status == Z_STREAM_END;
+      if (between_members_) {
+        inflateReset(&stream_);
+      } else if (status != Z_OK) {
+        refuse_damaged(name_, status == Z_BUF_ERROR ? "it ends early" : stream_.msg);
+      }
+    }
+    return room - stream_.avail_out;
+  }
+
+ private:
+  ByteSource packed_;
+  std::string name_;
+  std::vector<char> buffer_ = std::vector<char>(packed_bytes);
+  z_stream stream_{};
+  bool between_members_ = false;
+};
+
+/// What KONECT, Network Repository and macOS put beside the data.
+bool accompanies_data(const std::string& member) {
+  const std::string name = lowercase(std::filesystem::path{member}.filename().string());
+  return member.find("__MACOSX") != std::string::npos || name.starts_with('.') ||
+         name.starts_with("readme") || name.starts_with("license") || name.starts_with("meta.") ||
+         name.starts_with("ent.");
+}
+
+class Archive {
+ public:
+  Archive(ByteSource packed, std::string name)
+      : packed_{std::move(packed)}, name_{std::move(name)} {
+    // By name: the catch-all choices mistake text for other formats, and run outside programs.
+    for (const auto enable : {archive_read_support_filter_bzip2, archive_read_support_filter_xz,
+                              archive_read_support_filter_zstd, archive_read_support_format_zip,
+                              archive_read_support_format_tar, archive_read_support_format_raw,
+                              archive_read_support_format_empty}) {
+      enable(handle_.get());
+    }
+    check(archive_read_open(handle_.get(), this, nullptr, supply, nullptr));
+    member_ = next_member();
+    if (is_bare() && archive_filter_code(handle_.get(), 0) == ARCHIVE_FILTER_NONE) {
+      refuse_damaged(name_, "its header is incomplete");
+    }
+    if (!member_ && !is_bare()) throw InputError{name_ + " holds no data file. Name another file."};
+  }
+
+  std::string member() const { return is_bare() ? "" : member_.value_or(""); }
+
+  std::size_t read(std::span<char> into) {
+    if (!member_) return 0;
+    const auto count = check(archive_read_data(handle_.get(), into.data(), into.size()));
+    if (count > 0) return count;
+    if (const auto second = next_member()) {
+      throw InputError{
+          fmt::format("{} holds more than one file: {} and {}. Unpack it, and name the "
+                      "ones that hold edges.",
+                      name_, quote(member()), quote(*second))};
+    }
+    member_.reset();
+    return 0;
+  }
+
+ private:
+  bool is_bare() const {
+    const int format = archive_format(handle_.get());
+    return format == ARCHIVE_FORMAT_RAW || format == ARCHIVE_FORMAT_EMPTY;
+  }
+
+  std::optional<std::string> next_member() {
+    for (archive_entry* entry = nullptr;;) {
+      const int status = archive_read_next_header(handle_.get(), &entry);
+      if (status == ARCHIVE_EOF) return std::nullopt;
+      if (status != ARCHIVE_WARN) check(status);  // A warning here is about the name's encoding.
+      const char* path = archive_entry_pathname(entry);
+      std::string member = path != nullptr ? path : "data";
+      if (archive_entry_filetype(entry) == AE_IFREG && !accompanies_data(member)) return member;
+    }
+  }
+
+  std::size_t check(la_ssize_t result) const {
+    if (failure_) std::rethrow_exception(failure_);
+    if (result < 0) refuse_damaged(name_, archive_error_string(handle_.get()));
+    return static_cast<std::size_t>(result);
+  }
+
+  static la_ssize_t supply(archive* /*handle*/, void* context, const void** bytes) {
+    auto& self = *static_cast<Archive*>(context);
+    try {
+      *bytes = self.buffer_.data();
+      return static_cast<la_ssize_t>(self.packed_(self.buffer_));
+    } catch (...) {
+      self.failure_ = std::current_exception();
+      return ARCHIVE_FATAL;
+    }
+  }
+
+  ByteSource packed_;
+  std::string name_;
+  std::vector<char> buffer_ = std::vector<char>(packed_bytes);
+  std::exception_ptr failure_;
+  std::unique_ptr<archive, int (*)(archive*)> handle_{archive_read_new(), archive_read_free};
+  std::optional<std::string> member_;
+};
+
+}  // namespace
+
+ByteSource gunzip(ByteSource packed, const std::string& name) {
+  return [stream = std::make_shared<Gunzip>(std::move(packed), name)](std::span<char> into) {
+    return stream->read(into);
+  };
+}
+
+Unpacked unpack(ByteSource packed, const std::string& name) {
+  const auto archive = std::make_shared<Archive>(std::move(packed), name);
+  return {[archive](std::span<char> into) { return archive->read(into); }, archive->member()};
+}
+
+}  // namespace blockgraph

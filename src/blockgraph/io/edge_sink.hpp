@@ -1,0 +1,99 @@
+// Where every reader puts what it finds. The sink makes one graph of any number of files.
+#pragma once
+
+#include <deque>
+
+#include "blockgraph/graph/graph.hpp"
+#include "blockgraph/io/batch.hpp"
+#include "blockgraph/io/budget.hpp"
+#include "blockgraph/io/input.hpp"
+#include "blockgraph/io/read_options.hpp"
+
+namespace blockgraph {
+
+class EdgeSink {
+ public:
+  explicit EdgeSink(ReadOptions options);
+
+  const ReadOptions& options() const { return options_; }
+
+  /// `reason` completes "directed, because ...". The first declaration of a file stands.
+  void declare_direction(const Input& input, Direction direction, const std::string& reason);
+  /// Checks a file's own statement of its size against the limits, before anything is allocated.
+  void declare_size(const Input& input, double vertices, double edges) const;
+  /// A comment's count of vertices, which the edges must not exceed. Zero says nothing.
+  void declare_vertex_count(const Input& input, std::uint64_t line, double count);
+  /// Adds the vertices `prefix`1 to `prefix``count`, which edges need not mention.
+  void add_numbered_vertices(const Input& input, std::uint32_t count, std::string_view prefix = {});
+
+  void name_weight(const std::string& name) { graph_.weight_name = name; }
+  /// Makes every weight that a reader leaves out one, instead of missing.
+  void weigh_one_by_default() { weighs_one_ = true; }
+  ColumnIndex edge_column(const std::string& name, bool decimal_comma = false);
+  ColumnIndex vertex_column(const std::string& name, bool decimal_comma = false);
+
+  /// What `info` shows, and what every summary shows. Repeats are dropped.
+  void detected(const std::string& what);
+  void note(const std::string& what);
+  void skip_row(const std::string& where_and_why, std::uint64_t count = 1);
+
+  /// Looks up the batch's texts. Threads may call this at once.
+  void resolve(Batch& batch);
+  /// Takes a resolved batch, in the file's order, and clears it.
+  void commit(Batch& batch, const Input& input, std::optional<double> fraction_read);
+  /// Both at once, for a reader with one thread. It waits for a large batch unless `last`.
+  void flush(Batch& batch, const Input& input, bool last = true);
+
+  std::uint64_t edges() const { return sources_.size(); }
+  std::uint64_t skipped_rows() const { return skipped_rows_; }
+  /// Called before each file.
+  void begin_file();
+
+  Graph finish(std::string name);
+
+  /// Whether ids carry the name of their Neo4j id space.
+  bool ids_have_spaces = false;
+
+ private:
+  struct Column {
+    std::string name;
+    bool decimal_comma = false;
+    NamePool pool;
+    Buffer<std::uint32_t> handles;
+  };
+  using Columns = std::deque<Column>;
+
+  ColumnIndex column(Columns& columns, std::vector<std::string>& offered, const std::string& name,
+                     bool decimal_comma);
+  void commit_weights(const Batch& batch, const Input& input);
+  void pad_weights(std::size_t size);
+  void check_room(const Input& input, std::optional<double> fraction_read) const;
+  void check_vertex_count();
+  void settle_direction();
+  Attribute by_vertex(Column& column) const;
+
+  ReadOptions options_;
+  Budget budget_;
+  Graph graph_;
+
+  NamePool ids_;
+  Buffer<std::uint32_t> sources_;
+  Buffer<std::uint32_t> targets_;
+  Buffer<std::uint32_t> vertices_;
+  Buffer<std::uint32_t> two_way_;
+  WeightColumn weights_;
+  Columns edge_columns_;
+  Columns vertex_columns_;
+
+  bool weighs_one_ = false;
+  bool file_has_direction_ = false;
+  std::string declaring_file_;
+  std::size_t files_ = 0;
+  double declared_vertices_ = 0;
+  std::string vertex_declaration_;
+  std::size_t edges_before_file_ = 0;
+  std::uint64_t skipped_rows_ = 0;
+  std::string first_skipped_;
+};
+
+}  // namespace blockgraph

@@ -1,0 +1,134 @@
+#include "blockgraph/io/formats/table_shape.hpp"
+
+#include <fmt/core.h>
+
+#include "blockgraph/support/words.hpp"
+
+namespace blockgraph {
+namespace {
+
+constexpr std::size_t most_sample_rows = 1000;
+constexpr std::size_t most_sample_cells = 5000;
+constexpr std::string_view comment_marks = "#%";
+
+/// Bad rows are left for the real reading, which reports them.
+std::vector<SampleRow> sample_rows(const std::string& sample, char separator,
+                                   std::uint64_t first_line) {
+  std::vector<SampleRow> rows;
+  for (Rows reader{sample, {separator, comment_marks}, first_line};
+       rows.size() < most_sample_rows;) {
+    try {
+      if (!reader.next()) break;
+    } catch (const BadRow&) {
+      continue;
+    }
+    const auto cells = reader.fields().first(std::min(reader.size(), most_sample_cells));
+    rows.push_back(
+        {{cells.begin(), cells.end()}, reader.line(), std::string{reader.text().substr(0, 200)}});
+  }
+  return rows;
+}
+
+/// Rows such as `1 2 0,5`, `1 2<TAB>7` and `a b {'x': 1, 'y': 2}` are split by blanks, whatever
+/// else they hold.
+bool starts_with_blank_separated_ids(const SampleRow& row, char separator) {
+  if (row.cells.size() < 3 || (row[0] + row[1]).find(separator) != std::string::npos) return false;
+  if (separator == '\t')
+    return row.text.starts_with(row[0] + " ") && is_numeric(row[0]) && is_numeric(row[1]);
+  return row[2].starts_with('{') || (row[2].find(',') != std::string::npos && is_numeric(row[2])) ||
+         (is_numeric(row[0]) && is_numeric(row[1]) && is_numeric(row[2]));
+}
+
+/// Tabs that only line columns up, or that some rows replace with spaces, are plain blanks.
+bool tabs_are_blanks(const std::vector<SampleRow>& by_tab, const std::vector<SampleRow>& by_blank) {
+  const auto fits = [](const SampleRow& row) {
+    return row.cells.size() >= 2 && !row[0].empty() && !row[1].empty();
+  };
+  const auto same_width = [&](const SampleRow& row) {
+    return row.cells.size() == by_blank[0].cells.size();
+  };
+  return !std::ranges::all_of(by_tab, fits) && std::ranges::all_of(by_blank, fits) &&
+         std::ranges::all_of(by_blank, same_width) &&
+         std::ranges::none_of(by_tab, [](const SampleRow& row) {
+           return row.cells.size() == 1 && !is_numeric(row[0].substr(0, 1));
+         });
+}
+
+/// Such as "1,234": twelve hundred in some places, and a little over one in others.
+bool could_group_thousands(std::string_view number) {
+  const std::size_t comma = number.find(',');
+  return number.size() - comma == 4 && comma <= (number.starts_with('-') ? 4U : 3U) &&
+         !number.starts_with('0') && !number.starts_with("-0");
+}
+
+}  // namespace
+
+const std::string& SampleRow::operator[](std::size_t column) const {
+  static const std::string none;
+  return column < cells.size() ? cells[column] : none;
+}
+
+bool is_numeric(std::string_view text) {
+  return parse_real(text) || parse_real(with_decimal_point(text));
+}
+
+char detect_separator(const std::string& sample) {
+  const auto by_blank = sample_rows(sample, ' ', 1);
+  char best = ' ';
+  std::size_t best_count = 0;
+  for (const char separator : {'\t', ';', ',', '|'}) {
+    if (sample.find(separator) == std::string::npos) continue;
+    const auto rows = sample_rows(sample, separator, 1);
+    const auto count = static_cast<std::size_t>(
+        std::ranges::count_if(rows, [](const SampleRow& row) { return row.cells.size() >= 2; }));
+    const auto blank_first =
+        static_cast<std::size_t>(std::ranges::count_if(by_blank, [&](const SampleRow& row) {
+          return starts_with_blank_separated_ids(row, separator);
+        }));
+    const bool is_common =
+        2 * count >= rows.size() ||
+        (count >= 2 && rows.size() <= 2 * most_title_rows && rows.back().cells.size() >= 2);
+    if (count <= best_count || !is_common || 2 * blank_first > count) continue;
+    if (separator == '\t' && tabs_are_blanks(rows, by_blank)) continue;
+    best = separator;
+    best_count = count;
+  }
+  return best;
+}
+
+std::string separator_name(char separator) {
+  switch (separator) {
+    case ' ': return "blanks";
+    case '\t': return "tabs";
+    case ',': return "commas";
+    case ';': return "semicolons";
+    default: return quote({&separator, 1});
+  }
+}
+
+TableShape sample_table(Input& input, const ReadOptions& options, const Preamble& preamble) {
+  const std::string sample = input.sample();
+  const auto stated = options.separator ? options.separator : preamble.separator;
+  const char separator = stated ? *stated : detect_separator(sample);
+  return {{separator, comment_marks}, sample_rows(sample, separator, input.line())};
+}
+
+bool TableShape::has_decimal_comma(std::size_t column, std::size_t first) const {
+  return std::any_of(rows.begin() + static_cast<std::ptrdiff_t>(first), rows.end(),
+                     [&](const SampleRow& row) {
+                       const std::string& cell = row[column];
+                       return cell.find(',') != std::string::npos && is_numeric(cell) &&
+                              !could_group_thousands(cell);
+                     });
+}
+
+void TableShape::skip_to(std::size_t top, std::size_t first, Input& input, EdgeSink& sink) const {
+  if (top > 0) {
+    sink.note(fmt::format("{} above line {} of {} taken as a title: {}",
+                          top == 1 ? "the row" : "the rows", rows[top].line, input.name(),
+                          quote(rows[0].text)));
+  }
+  if (first > 0) input.skip_lines(rows[first - 1].line + 1 - input.line());
+}
+
+}  // namespace blockgraph

@@ -1,0 +1,139 @@
+#include "blockgraph/io/output_file.hpp"
+
+#include <random>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "blockgraph/support/error.hpp"
+#include "blockgraph/support/parallel.hpp"
+#include "blockgraph/support/progress.hpp"
+
+namespace blockgraph {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path folder_of(const fs::path& path) {
+  return path.has_parent_path() ? path.parent_path() : ".";
+}
+
+bool is_stream(const fs::path& path) {
+  std::error_code error;
+  return path == "-" || path == "/dev/stdout" || fs::is_other(path, error);
+}
+
+bool same_file(const fs::path& a, const fs::path& b) {
+  std::error_code error;
+  if (fs::equivalent(a, b == "-" ? "/dev/stdin" : b, error)) return true;
+  return fs::weakly_canonical(fs::absolute(a), error) ==
+             fs::weakly_canonical(fs::absolute(b), error) &&
+         !error;
+}
+
+}  // namespace
+
+void check_output_path(const fs::path& path, const std::vector<fs::path>& inputs) {
+  if (is_stream(path)) return;
+  const auto refuse = [&](const std::string& problem) {
+    throw UsageError{fmt::format("cannot write {}: {}", path.string(), problem)};
+  };
+  std::error_code error;
+  if (fs::is_directory(path, error)) refuse("it is a folder. Name a file.");
+  const fs::path folder = folder_of(path);
+  if (!fs::is_directory(folder, error))
+    refuse(fmt::format("there is no folder {}. Create it first.", folder.string()));
+  if (access(folder.c_str(), W_OK | X_OK) != 0 ||
+      (fs::exists(path, error) && access(path.c_str(), W_OK) != 0)) {
+    refuse(system_message() + ". Choose another place.");
+  }
+  for (const fs::path& input : inputs) {
+    if (same_file(path, input))
+      refuse(fmt::format("the job also uses {}, which it would replace. Choose another name.",
+                         input.string()));
+  }
+}
+
+void check_outside(const fs::path& path, const fs::path& folder) {
+  if (std::error_code error; is_stream(path) || !fs::equivalent(folder_of(path), folder, error))
+    return;
+  throw UsageError{
+      fmt::format("cannot write {}: the next run would read it as a part of the graph. Choose "
+                  "another folder.",
+                  path.string())};
+}
+
+OutputFile::OutputFile(fs::path path) : path_{std::move(path)} {
+  if (is_stream(path_)) {
+    file_ = Descriptor{path_ == "-" || path_ == "/dev/stdout"
+                           ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                           : open(path_.c_str(), O_WRONLY | O_CLOEXEC)};
+    if (!file_) fail();
+    return;
+  }
+  if (std::error_code error; fs::is_symlink(path_, error) && fs::exists(path_, error))
+    path_ = fs::canonical(path_);
+  draft_ = folder_of(path_) /
+           fmt::format(".blockgraph-{}-{:08x}.part", getpid(), std::random_device{}());
+  removal_.emplace([&] {
+    file_ = Descriptor{open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
+    if (!file_) fail();
+    return [draft = draft_] { unlink(draft.c_str()); };
+  });
+  // A file that was private stays private when it is replaced.
+  if (struct stat old{}; stat(path_.c_str(), &old) == 0) fchmod(file_.number(), old.st_mode & 0777);
+}
+
+void OutputFile::fail() const {
+  throw RunError{fmt::format("cannot write {}: {}.",
+                             path_ == "-" ? "to standard output" : path_.string(),
+                             system_message())};
+}
+
+void OutputFile::write(std::span<const char> bytes) {
+  if (!file_.write_all(bytes)) fail();
+  size_ += bytes.size();
+}
+
+void OutputFile::write_rows(std::size_t count,
+                            const std::function<void(std::size_t, Buffer<char>&)>& format) {
+  constexpr std::size_t rows_per_part = 16384;
+  const ProgressPhase phase{"writing", count};
+  const std::size_t parts = std::size_t{8} * available_cores();
+  std::array<std::vector<Buffer<char>>, 2> texts{std::vector<Buffer<char>>(parts),
+                                                 std::vector<Buffer<char>>(parts)};
+  // One task writes the last turn's text while the others format this turn's.
+  for (std::size_t first = 0; first < count + parts * rows_per_part;
+       first += parts * rows_per_part) {
+    const std::size_t due =
+        std::min(parts, (count - std::min(count, first) + rows_per_part - 1) / rows_per_part);
+    parallel_for(due + (first > 0 ? 1 : 0), [&](std::size_t task, unsigned /*thread*/) {
+      if (first > 0 && task-- == 0) {
+        for (Buffer<char>& text : texts[1]) {
+          write(text);
+          text.clear();
+        }
+        return;
+      }
+      Buffer<char> text = std::move(texts[0][task]);
+      const std::size_t start = first + task * rows_per_part;
+      for (std::size_t row = start; row < std::min(count, start + rows_per_part); ++row)
+        format(row, text);
+      texts[0][task] = std::move(text);
+    });
+    std::swap(texts[0], texts[1]);
+    progress().done = std::min(count, first);
+  }
+}
+
+void OutputFile::commit(bool durable) {
+  if (draft_.empty()) return;
+  if ((durable && fsync(file_.number()) != 0) || !file_.close() ||
+      rename(draft_.c_str(), path_.c_str()) != 0)
+    fail();
+  removal_.reset();
+}
+
+}  // namespace blockgraph

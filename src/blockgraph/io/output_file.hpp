@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "blockgraph/support/buffer.hpp"
+#include "blockgraph/support/descriptor.hpp"
+#include "blockgraph/support/leftovers.hpp"
+
+namespace blockgraph {
+
+/// A file that appears whole or not at all: it is written under another name, and renamed by
+/// `commit`. `-` is standard output; pipes and devices are written directly.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+
+  void write(std::span<const char> bytes);
+
+  /// Writes `count` rows in order, after `format(row, out)` has appended each, on all cores.
+  void write_rows(std::size_t count, const std::function<void(std::size_t, Buffer<char>&)>& format);
+
+  std::uint64_t size() const { return size_; }
+
+  /// `durable` also waits for the disk, for files that cannot simply be computed again.
+  void commit(bool durable = false);
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path draft_;
+  Descriptor file_;
+  std::optional<Leftover> removal_;
+  std::uint64_t size_ = 0;
+};
+
+/// Throws a `UsageError` unless `path` can be written, and is none of `inputs`.
+void check_output_path(const std::filesystem::path& path,
+                       const std::vector<std::filesystem::path>& inputs);
+
+/// Throws a `UsageError` if `path` lies directly in `folder`, whose files are read as a graph.
+void check_outside(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+}  // namespace blockgraph

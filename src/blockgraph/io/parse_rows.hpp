@@ -1,0 +1,40 @@
+// Drives the tokenizer over an input on all cores. Chunks reach the sink in the file's order, so
+// the graph, and the first error, are the same on any machine.
+#pragma once
+
+#include <functional>
+
+#include "blockgraph/io/edge_sink.hpp"
+
+namespace blockgraph {
+
+struct RowParser {
+  Dialect dialect;
+
+  /// Reads one row. To reject it, throws a `BadRow` before adding anything to the batch.
+  std::function<void(const Rows&, Batch&)> parse;
+
+  /// If set, sees each batch in order, just before the sink does.
+  std::function<void(Batch&)> before_commit;
+
+  /// For a format whose rows depend on earlier ones.
+  bool one_thread = false;
+};
+
+void parse_rows(Input& input, EdgeSink& sink, const RowParser& parser);
+
+/// The fields of one line.
+std::vector<std::string> split_line(std::string line, const Dialect& dialect = {});
+
+/// A vertex's number in a format that counts from 1. Throws a `BadRow` unless it is at most
+/// `count`.
+std::uint32_t numbered_vertex(std::string_view text, std::uint32_t count);
+
+/// A count in a header. It may be far too large: `EdgeSink::declare_size` decides.
+std::optional<double> declared_count(std::string_view text);
+
+/// Refuses a file that holds another number of `things` than it declares.
+void check_declared(const Input& input, std::uint64_t line, double declared, std::uint64_t found,
+                    std::string_view things);
+
+}  // namespace blockgraph

@@ -1,0 +1,76 @@
+// The one tokenizer of every line-based format. A line ends with LF, CRLF or a bare CR.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <string>
+#include <string_view>
+
+#include "blockgraph/support/buffer.hpp"
+
+namespace blockgraph {
+
+struct Dialect {
+  char separator = ' ';  ///< A space stands for any run of spaces and tabs.
+  std::string_view comment_marks;
+  bool keeps_empty_rows = false;
+
+  bool is_delimited() const { return separator != ' '; }
+};
+
+/// What is wrong with one row, and what to do. Whoever drives the tokenizer adds the file and line.
+struct BadRow {
+  std::string problem;
+};
+
+/// Splits text into rows of fields. Double quotes protect a field, as in RFC 4180, but only
+/// delimited fields may span lines. Blanks round a field are dropped.
+class Rows {
+ public:
+  /// `text` must be empty or end with a line end.
+  Rows(std::string_view text, const Dialect& dialect, std::uint64_t first_line = 1);
+
+  /// Moves to the next row that is neither a comment nor empty. After a `BadRow` it can go on.
+  bool next();
+
+  std::size_t size() const { return fields_.size(); }
+  /// Empty past the last field.
+  std::string_view operator[](std::size_t i) const {
+    return i < size() ? fields_[i] : std::string_view{};
+  }
+  std::span<const std::string_view> fields() const { return fields_; }
+
+  std::uint64_t line() const { return line_; }
+  /// The row's first line, as it stands in the file.
+  std::string_view text() const;
+
+ private:
+  enum Kind : std::uint8_t { ordinary, quote_mark, comment_mark, blank, separator, line_end };
+
+  Kind kind(const char* at) const { return kinds_[static_cast<unsigned char>(*at)]; }
+  const char* skip_blanks(const char* at) const;
+  const char* end_of_line(const char* at) const;
+  bool is_comment(const char* at) const;
+  const char* split_on_blanks(const char* at);
+  const char* split_on_separator(const char* at);
+  const char* read_quoted(const char* at);
+  void pass_line_end(const char* at);
+
+  std::array<Kind, 256> kinds_{};
+  Dialect dialect_;
+  const char* row_;
+  const char* next_;
+  const char* end_;
+  std::uint64_t line_ = 0;
+  std::uint64_t next_line_;
+  Buffer<std::string_view> fields_;
+  std::deque<std::string> unescaped_;
+};
+
+/// These give zero unless the text holds a whole line, or row, with all of its line end.
+std::size_t length_of_first_line(std::string_view text);
+std::size_t length_of_whole_rows(std::string_view text, const Dialect& dialect);
+
+std::uint64_t count_lines(std::string_view text);
+
+}  // namespace blockgraph

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "blockgraph/job/schema.hpp"
+
+namespace blockgraph {
+
+/// Reads a YAML job. Its paths are relative to the file.
+Settings read_job_file(const std::filesystem::path& path);
+
+/// The same, for text that stands for a file at `path`.
+Settings parse_job(const std::string& text, const std::filesystem::path& path);
+
+}  // namespace blockgraph

@@ -1,0 +1,56 @@
+// From files, a store or a recipe to blocks.
+#pragma once
+
+#include <functional>
+
+#include "blockgraph/graph/block_graph.hpp"
+#include "blockgraph/io/generate.hpp"
+#include "blockgraph/io/read_graph.hpp"
+
+namespace blockgraph {
+
+/// How to take a graph, beyond reading it.
+struct GraphOptions {
+  std::optional<bool> directed;     ///< Overrides what the file declares.
+  std::vector<std::string> filter;  ///< Conditions, as filter.hpp describes.
+  bool simplify = false;
+  ReadOptions read;
+};
+
+struct GraphSource {
+  Paths paths;
+  std::optional<Recipe> recipe;  ///< In place of paths.
+  GraphOptions options;
+};
+
+/// Whatever is unset is chosen from the graph or, for a store, stays as it was stored.
+struct PartitionOptions {
+  std::string method;
+  BlockIndex blocks = 0;
+  std::optional<std::uint64_t> seed;
+  unsigned workers = 0;  ///< That a chosen block count should suit. Zero for the cores available.
+};
+
+std::vector<std::string> partitioner_names();
+
+Graph load(const GraphSource& source);
+inline Graph load(const std::filesystem::path& path, const GraphOptions& options = {}) {
+  return load(GraphSource{{path}, {}, options});
+}
+
+BlockGraph partition(Graph graph, const PartitionOptions& options = {});
+
+struct Prepared {
+  BlockGraph graph;
+  double load_seconds = 0;
+  double partition_seconds = 0;
+};
+
+/// Loads and partitions; a store's blocks are used as they lie whenever the options allow.
+/// `vet` sees the graph before it is partitioned, to refuse it early or to drop what is not needed.
+Prepared prepare(const GraphSource& source, const PartitionOptions& options,
+                 const std::function<void(Graph&)>& vet = {});
+
+bool is_store(const GraphSource& source);
+
+}  // namespace blockgraph

@@ -1,0 +1,33 @@
+// Whole jobs: load, partition, run, verify, write.
+#pragma once
+
+#include "blockgraph/job/schema.hpp"
+
+namespace blockgraph {
+
+struct Seconds {
+  double load = 0;
+  double partition = 0;
+  double compute = 0;
+  double verify = 0;
+  double write = 0;
+  double total = 0;
+};
+
+struct Outcome {
+  BlockGraph graph;
+  std::optional<Result> result;  ///< None for a job that only partitions.
+  std::vector<Parameter> parameters;
+  Seconds seconds;
+  std::uint64_t peak_memory = 0;
+  std::uint64_t guarded_cells = 0;  ///< CSV cells that got a leading `'`.
+};
+
+/// Everything that can be checked without the graph is checked before it is loaded. A job that
+/// fails leaves no file.
+Outcome run_job(const Job& job);
+
+/// Writes the graph to `job.output` as a store, with all of its attributes.
+Outcome partition_job(const Job& job);
+
+}  // namespace blockgraph

@@ -1,0 +1,67 @@
+// The one schema of a job. Job files and flags both become `Settings`, and settings become a `Job`.
+#pragma once
+
+#include <map>
+
+#include "blockgraph/engine/engine.hpp"
+#include "blockgraph/job/prepare.hpp"
+#include "blockgraph/program/params.hpp"
+
+namespace blockgraph {
+
+/// By dotted key, such as `partition.method`. Paths are as the process should open them.
+using Settings = std::map<std::string, Argument>;
+
+struct Job {
+  GraphSource graph;
+  PartitionOptions partition;
+  std::filesystem::path assignment;
+
+  std::string program;
+  std::filesystem::path plugin;
+  Arguments arguments;
+  RunOptions run;
+
+  std::filesystem::path output;
+  std::string output_format;
+  std::filesystem::path report;
+  bool verify = false;
+
+  Settings settings;
+  std::filesystem::path file;  ///< The job file, if there was one.
+};
+
+struct Key {
+  enum class Kind { text, texts, path, paths, integer, boolean, size, character };
+
+  /// A setting that has passed its key's checks.
+  struct Value {
+    const std::vector<std::string>& texts;
+    const std::string& text;
+    std::int64_t integer = 0;
+    double size = 0;
+    bool boolean = false;
+  };
+
+  std::string name;
+  std::string flag;  ///< Empty if there is none. A boolean may have a second flag, for false.
+  Kind kind;
+  std::string help;
+  void (*apply)(Job&, const Value&);
+  std::vector<std::string> choices;
+  Bounds<std::int64_t> bounds;
+  std::string negative_flag;
+};
+
+const std::vector<Key>& job_keys();
+
+/// Null for a program's parameter, or an unknown key.
+const Key* find_key(const std::string& name);
+
+/// The keys under this prefix that are not in the schema are the program's own parameters.
+inline constexpr std::string_view program_prefix = "program.";
+
+/// Checks every setting. The program's parameters are checked when it is bound.
+Job make_job(const Settings& settings);
+
+}  // namespace blockgraph

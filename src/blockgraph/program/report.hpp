@@ -1,0 +1,124 @@
+// How a program turns its values into the columns and facts of a result.
+#pragma once
+
+#include <limits>
+
+#include "blockgraph/graph/table.hpp"
+
+namespace blockgraph {
+
+/// The distance of a vertex that nothing reaches.
+template <class T>
+inline constexpr T unreached = std::numeric_limits<T>::has_infinity
+                                   ? std::numeric_limits<T>::infinity()
+                                   : std::numeric_limits<T>::max();
+
+template <class T>
+concept Scalar = std::is_arithmetic_v<T> || std::is_same_v<T, Int128> || std::is_same_v<T, Id> ||
+    std::is_convertible_v<T, std::string_view> || std::is_same_v<T, Cell>;
+
+/// `no_id` is an empty cell.
+template <class T>
+Cell to_cell(const T& value) {
+  static_assert(Scalar<T>, "blockgraph: a cell must be a number, an Id or a string");
+  if constexpr (std::is_same_v<T, Cell>) {
+    return value;
+  } else if constexpr (std::is_same_v<T, Id>) {
+    return value == no_id ? Cell{} : Cell{value};
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return static_cast<double>(value);
+  } else if constexpr (std::is_convertible_v<T, std::string_view>) {
+    return std::string{value};
+  } else {
+    return static_cast<Int128>(value);
+  }
+}
+
+template <class T>
+Cell distance_cell(T distance) {
+  return distance == unreached<T> ? Cell{unreached<double>} : to_cell(distance);
+}
+
+/// `of` is a pointer to a member of the value, or a function of the value.
+template <class Value>
+class Report {
+ public:
+  Report(const Names& ids, Array<Value> values)
+      : values_{std::move(values)}, table_{.ids = ids, .typed_values = values_} {}
+
+  /// By id.
+  std::span<const Value> values() const { return values_; }
+
+  template <class Of = std::identity>
+  void column(std::string name, Of of = {}) {
+    table_.columns.push_back({std::move(name), [values = values_, of](Id id) {
+                                return to_cell(std::invoke(of, values[rank(id)]));
+                              }});
+  }
+
+  /// A column in which `unreached` shows as `inf`, with how many were reached and the farthest.
+  template <class Of = std::identity>
+  void distances(std::string name, Of of = {}) {
+    column(std::move(name),
+           [of](const Value& value) { return distance_cell(std::invoke(of, value)); });
+    using Distance = std::remove_cvref_t<std::invoke_result_t<Of, const Value&>>;
+    std::size_t reached = 0;
+    Distance farthest{};
+    for (const Value& value : values_) {
+      const Distance distance = std::invoke(of, value);
+      reached += distance != unreached<Distance> ? 1 : 0;
+      farthest = std::max(farthest, distance != unreached<Distance> ? distance : Distance{});
+    }
+    fact("reached", reached);
+    fact("farthest", farthest);
+  }
+
+  template <class Of = std::identity>
+  void hops(std::string name, Of of = {}) {
+    distances(std::move(name), of);
+    table_.columns.back().counts_hops = true;
+  }
+
+  /// A column of ids that name groups, with how many groups there are and the largest's size.
+  template <class Of = std::identity>
+  void groups(std::string name, std::string plural, Of of = {}) {
+    column(std::move(name), of);
+    Buffer<std::uint32_t> sizes{values_.size(), 0};
+    for (const Value& value : values_) {
+      if (const Id group = std::invoke(of, value); group != no_id) ++sizes[rank(group)];
+    }
+    fact(std::move(plural), sizes.size() - static_cast<std::size_t>(std::ranges::count(sizes, 0)));
+    fact("largest", sizes.empty() ? 0 : std::ranges::max(sizes));
+  }
+
+  /// Shown in the summary, and under `result` in the report.
+  template <class T>
+  void fact(std::string name, const T& value) {
+    table_.facts.push_back({std::move(name), to_cell(value)});
+  }
+
+  /// Writes only the `count` vertices of greatest `of`, greatest first. Ties go to the least id.
+  template <class Of = std::identity>
+  void keep_top(std::size_t count, Of of = {}) {
+    std::vector<Id> rows(std::min(count, values_.size()));
+    std::vector<Id> all(values_.size());
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = id_at(i);
+    std::partial_sort_copy(all.begin(), all.end(), rows.begin(), rows.end(), [&](Id a, Id b) {
+      const auto x = std::invoke(of, values_[rank(a)]);
+      const auto y = std::invoke(of, values_[rank(b)]);
+      return x != y ? x > y : a < b;
+    });
+    table_.chosen_rows = std::move(rows);
+  }
+
+  /// For a program that stops short of exact: the most that a column's errors add up to.
+  void tolerance(double total_error) { table_.tolerance = total_error; }
+
+  const Table& table() const { return table_; }
+
+ private:
+  Array<Value> values_;
+  Table table_;
+};
+
+}  // namespace blockgraph

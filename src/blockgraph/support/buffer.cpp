@@ -1,0 +1,70 @@
+#include "blockgraph/support/buffer.hpp"
+
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+#include <sys/mman.h>
+
+namespace blockgraph {
+namespace {
+
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+bool is_mapped(std::size_t bytes) { return bytes >= huge_page / 2; }
+std::size_t whole_pages(std::size_t bytes) { return (bytes + huge_page - 1) & ~(huge_page - 1); }
+
+void* mapped(void* result) {
+  if (result == MAP_FAILED) throw std::bad_alloc{};
+  return result;
+}
+
+void* allocate_storage(std::size_t bytes) {
+  if (!is_mapped(bytes)) return ::operator new(bytes);
+  void* data = mapped(mmap(nullptr, whole_pages(bytes), PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  madvise(data, whole_pages(bytes), MADV_HUGEPAGE);
+  return data;
+}
+
+void free_storage(void* data, std::size_t bytes) {
+  if (is_mapped(bytes)) {
+    munmap(data, whole_pages(bytes));
+  } else {
+    ::operator delete(data);
+  }
+}
+
+class StorageResource final : public std::pmr::memory_resource {
+  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
+    return is_mapped(bytes) ? allocate_storage(bytes)
+                            : std::pmr::new_delete_resource()->allocate(bytes, alignment);
+  }
+  void do_deallocate(void* data, std::size_t bytes, std::size_t alignment) override {
+    if (is_mapped(bytes)) {
+      free_storage(data, bytes);
+    } else {
+      std::pmr::new_delete_resource()->deallocate(data, bytes, alignment);
+    }
+  }
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+};
+
+}  // namespace
+
+void* resize_storage(void* data, std::size_t old_bytes, std::size_t new_bytes) {
+  if (is_mapped(old_bytes) && is_mapped(new_bytes)) {
+    return mapped(mremap(data, whole_pages(old_bytes), whole_pages(new_bytes), MREMAP_MAYMOVE));
+  }
+  void* fresh = new_bytes == 0 ? nullptr : allocate_storage(new_bytes);
+  if (fresh != nullptr && data != nullptr) std::memcpy(fresh, data, std::min(old_bytes, new_bytes));
+  free_storage(data, old_bytes);
+  return fresh;
+}
+
+std::pmr::memory_resource* storage_resource() {
+  static StorageResource resource;
+  return &resource;
+}
+
+}  // namespace blockgraph

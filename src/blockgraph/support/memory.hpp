@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+namespace blockgraph {
+
+/// Bytes that this process can still take: the least of the machine's free memory and what its
+/// control group and address-space limit leave.
+std::uint64_t available_memory();
+
+/// The most bytes that this process has held in memory.
+std::uint64_t peak_memory();
+
+}  // namespace blockgraph

@@ -1,0 +1,42 @@
+// Reading numbers from text. Each function takes the whole text or nothing.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace blockgraph {
+
+__extension__ using Int128 = __int128;
+
+/// Decimal, with an optional sign: `010` is ten.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+/// Finite numbers only.
+std::optional<double> parse_real(std::string_view text);
+
+/// true, false, yes, no, on or off, in any case.
+std::optional<bool> parse_boolean(std::string_view text);
+
+/// A number of bytes, with an optional K, M, G or T (powers of 1,000) and an optional B.
+std::optional<double> parse_size(std::string_view text);
+
+/// Plain numbers lie below this.
+inline constexpr std::uint32_t not_plain = std::uint32_t{1} << 31;
+
+/// The value of digits written with no sign or leading zero, or else `not_plain`.
+inline std::uint32_t plain_number(std::string_view text) {
+  if (text.empty() || text.size() > 10 || (text[0] == '0' && text.size() > 1)) return not_plain;
+  std::uint64_t value = 0;
+  for (const char c : text) {
+    const auto digit = static_cast<unsigned char>(c - '0');
+    if (digit > 9) return not_plain;
+    value = value * 10 + digit;
+  }
+  return value < not_plain ? static_cast<std::uint32_t>(value) : not_plain;
+}
+
+/// Whether the text is an integer of any length, in its one shortest spelling.
+bool is_canonical_integer(std::string_view text);
+
+}  // namespace blockgraph

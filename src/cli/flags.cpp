@@ -1,0 +1,283 @@
+// Flags come from the job schema and from the program's declarations. CLI11 only splits them: every
+// value stays text until the schema reads it, exactly as it would from a job file.
+#include "cli/flags.hpp"
+
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "blockgraph/job/job_file.hpp"
+#include "blockgraph/job/plugin.hpp"
+#include "blockgraph/program/registry.hpp"
+#include "blockgraph/support/words.hpp"
+
+namespace blockgraph::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+struct Command {
+  const char* name;
+  void (*action)(const Invocation&);
+  const char* summary;
+  const char* operands;
+  const char* example;
+  Words keys;  ///< The schema's keys that it takes, by prefix.
+  std::vector<std::pair<const char*, const char*>> options;
+  bool takes_parameters = false;
+};
+
+const std::vector<Command> commands{
+    {"run",
+     run,
+     "Run a program on a graph",
+     "JOB.yaml, or PROGRAM and GRAPH...",
+     "blockgraph run bfs roads.gr --source 1 -o hops.tsv",
+     {""},
+     {},
+     true},
+    {"partition",
+     partition,
+     "Prepare a graph once, as a store that every command opens at once",
+     "GRAPH...",
+     "blockgraph partition edges.csv -o edges.blocks",
+     {"graph.", "partition.", "workers", "report"},
+     {{"-o,--output", "the store, named NAME.blocks"}}},
+    {"info",
+     info,
+     "Show a graph's size, direction and degrees, and what was detected",
+     "GRAPH...",
+     "blockgraph info edges.csv",
+     {"graph."}},
+    {"generate",
+     generate,
+     "Write a seeded random graph",
+     "FAMILY: road, mesh, social, kron or lognormal",
+     "blockgraph generate road --scale 20 --seed 1 -o road.txt",
+     {},
+     {{"--scale", "about 2^scale vertices (16)"},
+      {"--seed", "the same seed gives the same graph (1)"},
+      {"-o,--output", ".txt, .csv, .tsv, .gr, .mtx or .graph, or - for standard output"}}},
+    {"list", list, "List the programs", "", "blockgraph list", {"program.plugin"}},
+    {"describe",
+     describe,
+     "Show a program's parameters and needs",
+     "PROGRAM",
+     "blockgraph describe sssp",
+     {"program.plugin"}},
+    {"check",
+     check,
+     "Test that a program's answer does not depend on the partition or the schedule",
+     "PROGRAM, or JOB.yaml",
+     "blockgraph check nearest --plugin build/nearest.so",
+     {"program.plugin", "program.mode", "max_rounds"},
+     {{"--trials", "how many random graphs to try (500)"},
+      {"--seed", "the same seed tries the same graphs (1)"}},
+     true},
+    {"new",
+     create_project,
+     "Start a project for a program of your own",
+     "NAME",
+     "blockgraph new nearest",
+     {}},
+};
+
+bool is_job_file(const std::string& word) {
+  const std::string name = lowercase(word);
+  return name.ends_with(".yaml") || name.ends_with(".yml") || name.ends_with(".json");
+}
+
+/// One command's flags. It is built twice: first only to find the job file, the plugin and the
+/// program, whose parameters are flags too.
+class Parser {
+ public:
+  Parser(const Command& command, const std::vector<Parameter>& parameters)
+      : app_{command.summary, std::string{"blockgraph "} + command.name} {
+    app_.footer(std::string{"Example:\n  "} + command.example);
+    app_.allow_extras();
+    app_.get_formatter()->column_width(32);
+    if (*command.operands != '\0')
+      app_.add_option("operands", invocation_.operands, command.operands)->type_name("");
+    for (const auto& [flag, help] : command.options) {
+      const std::string name{std::string_view{flag}.substr(std::string_view{flag}.rfind('-') + 1)};
+      add_value(flag, help, "VALUE",
+                [this, name](const Words& values) { invocation_.options[name] = values.back(); });
+    }
+    for (const Key& key : job_keys()) {
+      const auto covers = [&](const std::string& prefix) { return key.name.starts_with(prefix); };
+      if (!key.flag.empty() && std::ranges::any_of(command.keys, covers)) add_key(key);
+    }
+    for (const Parameter& parameter : parameters) add_parameter(parameter);
+  }
+
+  const CLI::App& app() const { return app_; }
+
+  Invocation parse(Words words) {
+    std::ranges::reverse(words);
+    try {
+      app_.parse(words);
+    } catch (const CLI::ParseError& error) {
+      throw UsageError{printable(error.what()) + ". See `" + app_.get_name() + " --help`."};
+    }
+    return invocation_;
+  }
+
+  void refuse_extras() const {
+    for (const std::string& extra : app_.remaining()) {
+      if (extra == "--") continue;
+      const std::string near = suggestion(extra.substr(0, extra.find('=')), flags_);
+      throw UsageError{fmt::format(
+          "{} {}. {}", extra.starts_with('-') ? "unknown flag" : "unexpected argument",
+          quote(extra), near.starts_with("Did") ? near : "See `" + app_.get_name() + " --help`.")};
+    }
+  }
+
+ private:
+  CLI::Option* add_value(const std::string& flag, const std::string& help, const std::string& type,
+                         const std::function<void(const Words&)>& store) {
+    flags_.push_back(flag.substr(flag.find("--")));
+    return app_
+        .add_option(
+            flag, [store](const CLI::results_t& values) { return store(values), true; }, help)
+        ->type_name(type)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  }
+
+  /// A flag that is given again replaces its earlier value, unless its setting is a list.
+  CLI::Option* add_setting(const std::string& key, const std::string& flag, const std::string& help,
+                           const std::string& type, bool is_list) {
+    return add_value(
+        (flag == "output" ? "-o,--" : "--") + flag, help, type, [=, this](const Words& values) {
+          invocation_.settings[key] = {is_list ? values : Words{values.back()}, "--" + flag};
+        });
+  }
+
+  CLI::Option* add_switch(const std::string& key, const std::string& flag, const std::string& help,
+                          bool meaning) {
+    flags_.push_back("--" + flag);
+    return app_.add_flag_function(
+        "--" + flag,
+        [=, this](std::int64_t count) {
+          invocation_.settings[key] = {{(count > 0) == meaning ? "true" : "false"}, "--" + flag};
+        },
+        help);
+  }
+
+  void add_key(const Key& key) {
+    const std::string section = key.name.substr(0, key.name.find('.'));
+    const char* group = section == "graph"       ? "Graph"
+                        : section == "partition" ? "Partition"
+                                                 : "Options";
+    if (key.kind == Key::Kind::boolean) {
+      auto* on = add_switch(key.name, key.flag, key.help, true)->group(group);
+      if (!key.negative_flag.empty())
+        add_switch(key.name, key.negative_flag, "the opposite", false)->group(group)->excludes(on);
+      return;
+    }
+    const char* type = key.kind == Key::Kind::path      ? "FILE"
+                       : key.kind == Key::Kind::integer ? "N"
+                                                        : "VALUE";
+    add_setting(key.name, key.flag,
+                key.choices.empty() ? key.help : key.help + ": " + alternatives(key.choices), type,
+                key.kind == Key::Kind::texts)
+        ->group(group);
+  }
+
+  void add_parameter(const Parameter& parameter) {
+    if (app_.get_option_no_throw("--" + parameter.name) != nullptr) {
+      throw UsageError{fmt::format(
+          "the program's parameter {} has the name of one of blockgraph's own flags. Rename it.",
+          quote(parameter.name))};
+    }
+    const std::string key = std::string{program_prefix} + parameter.name;
+    (parameter.kind == Parameter::Kind::flag
+         ? add_switch(key, parameter.name, parameter.help, true)
+         : add_setting(key, parameter.name, parameter.help, "VALUE",
+                       parameter.kind == Parameter::Kind::vertices))
+        ->group("Program");
+  }
+
+  CLI::App app_;
+  Invocation invocation_;
+  Words flags_;
+};
+
+/// Puts the job file's settings under the flags', and takes the program from the operands.
+void complete(Invocation& invocation, const Command& command) {
+  auto& operands = invocation.operands;
+  if (!command.takes_parameters || operands.empty()) return;
+  if (is_job_file(operands[0])) {
+    invocation.job_file = operands[0];
+    invocation.settings.merge(read_job_file(invocation.job_file));
+  } else {
+    invocation.settings["program.name"] = operands[0];
+  }
+  operands.erase(operands.begin());
+}
+
+std::vector<Parameter> parameters_for(const Command& command, Words words) {
+  std::erase_if(words, [](const std::string& word) { return word == "-h" || word == "--help"; });
+  Invocation first = Parser{command, {}}.parse(words);
+  if (const auto plugin = first.settings.find("program.plugin"); plugin != first.settings.end()) {
+    load_plugin(plugin->second.values.back());
+  }
+  if (!command.takes_parameters) return {};
+  // The values of flags that are not yet known look like operands, and may come first.
+  const auto programs = registered_programs();
+  const auto named = std::ranges::find_if(first.operands, [&](const std::string& word) {
+    return is_job_file(word) ||
+           std::ranges::find(programs, word, &ProgramEntry::name) != programs.end();
+  });
+  if (named != first.operands.end()) first.operands.erase(first.operands.begin(), named);
+  complete(first, command);
+  const Job job = make_job(first.settings);
+  if (job.program.empty()) return {};
+  if (!job.plugin.empty()) load_plugin(job.plugin);
+  Params params;
+  find_program(job.program, first.settings.at("program.name").place).make(params);
+  return params.declared();
+}
+
+void print_overview(std::ostream& out) {
+  out << "blockgraph runs graph algorithms block by block.\n\nCommands:\n";
+  for (const Command& command : commands)
+    out << fmt::format("  {:<11}{}\n", command.name, command.summary);
+  out << "\n`blockgraph COMMAND --help` shows a command's flags.\n";
+}
+
+}  // namespace
+
+std::optional<Request> parse_arguments(const Words& arguments) {
+  const std::string name = arguments.empty() ? "" : arguments[0];
+  if (name == "--version") {
+    std::cout << "blockgraph " BLOCKGRAPH_VERSION "\n";
+    return std::nullopt;
+  }
+  if (name == "-h" || name == "--help" || name == "help") {
+    print_overview(std::cout);
+    return std::nullopt;
+  }
+  const auto command =
+      std::ranges::find_if(commands, [&](const Command& one) { return one.name == name; });
+  if (command == commands.end()) {
+    Words names;
+    for (const Command& one : commands) names.emplace_back(one.name);
+    if (name.empty()) print_overview(std::cerr);
+    throw UsageError{name.empty()
+                         ? "name a command."
+                         : "unknown command " + quote(name) + ". " + suggestion(name, names)};
+  }
+  const Words words{arguments.begin() + 1, arguments.end()};
+  Parser parser{*command, parameters_for(*command, words)};
+  if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
+    std::cout << parser.app().help();
+    return std::nullopt;
+  }
+  Invocation invocation = parser.parse(words);
+  parser.refuse_extras();
+  complete(invocation, *command);
+  return Request{command->action, std::move(invocation)};
+}
+
+}  // namespace blockgraph::cli

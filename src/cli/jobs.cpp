@@ -1,0 +1,59 @@
+// run, partition and generate.
+#include "blockgraph/io/write_graph.hpp"
+#include "blockgraph/support/words.hpp"
+#include "cli/commands.hpp"
+#include "cli/summary.hpp"
+#include "cli/terminal.hpp"
+
+namespace blockgraph::cli {
+
+Job job_of(const Invocation& invocation, std::span<const std::string> graph) {
+  Settings settings = invocation.settings;
+  if (!graph.empty()) {
+    std::erase_if(settings,
+                  [](const auto& setting) { return setting.first.starts_with("graph.generate."); });
+    settings["graph.path"] = std::vector<std::string>{graph.begin(), graph.end()};
+  }
+  Job job = make_job(settings);
+  job.file = invocation.job_file;
+  return job;
+}
+
+void run(const Invocation& invocation) {
+  if (invocation.job_file.empty() && invocation.operands.empty()) {
+    throw UsageError{"give a job file, or a program and a graph: `blockgraph run wcc edges.csv`."};
+  }
+  const Job job = job_of(invocation, invocation.operands);
+  say(summary(job, run_job(job)));
+}
+
+void partition(const Invocation& invocation) {
+  Job job = job_of(invocation, invocation.operands);
+  if (invocation.options.contains("output")) job.output = invocation.options.at("output");
+  say(summary(job, partition_job(job)));
+}
+
+void generate(const Invocation& invocation) {
+  if (invocation.operands.size() != 1)
+    throw UsageError{"name one family: " + alternatives(family_names()) + "."};
+  if (!invocation.options.contains("output"))
+    throw UsageError{"say where the graph should go, with -o FILE, or -o - to print it."};
+  Settings settings{{"graph.generate.family", invocation.operands[0]}};
+  for (const std::string name : {"scale", "seed"}) {
+    if (invocation.options.contains(name))
+      settings["graph.generate." + name] = {{invocation.options.at(name)}, "--" + name};
+  }
+  const GraphSource source = make_job(settings).graph;
+  const std::filesystem::path path = invocation.options.at("output");
+  const GraphFormat format = graph_format(path);
+  check_output_path(path, {});
+
+  const Graph graph = load(source);
+  OutputFile file{path};
+  write_graph(graph, format, file);
+  file.commit();
+  say(graph_lines(graph) +
+      line("wrote", path == "-" ? "standard output" : printable(path.string())));
+}
+
+}  // namespace blockgraph::cli

@@ -1,0 +1,96 @@
+// list, describe and check.
+#include <fmt/format.h>
+
+#include "blockgraph/job/check.hpp"
+#include "blockgraph/program/checker.hpp"
+#include "blockgraph/support/words.hpp"
+#include "cli/commands.hpp"
+#include "cli/summary.hpp"
+#include "cli/terminal.hpp"
+
+namespace blockgraph::cli {
+namespace {
+
+std::string usage(const Parameter& parameter) {
+  constexpr std::array placeholders{" ID", " ID[,ID...]", " N", " X", "", " TEXT"};
+  return "--" + parameter.name + placeholders.at(static_cast<std::size_t>(parameter.kind));
+}
+
+std::uint64_t count_option(const Invocation& invocation, const std::string& name,
+                           std::uint64_t fallback, std::int64_t least) {
+  const auto given = invocation.options.find(name);
+  if (given == invocation.options.end()) return fallback;
+  const auto number = parse_integer(given->second);
+  if (!number || *number < least) {
+    throw UsageError{fmt::format("--{} must be a whole number of at least {}, not {}.", name, least,
+                                 quote(given->second))};
+  }
+  return static_cast<std::uint64_t>(*number);
+}
+
+}  // namespace
+
+void list(const Invocation& /*invocation*/) {
+  for (const ProgramEntry& entry : registered_programs()) {
+    Params params;
+    entry.make(params);
+    std::vector<std::string> flags;
+    for (const Parameter& parameter : params.declared()) flags.push_back("--" + parameter.name);
+    fmt::print("{:<15} {}{}\n", entry.name, entry.summary,
+               flags.empty() ? "" : fmt::format(" ({})", fmt::join(flags, ", ")));
+  }
+}
+
+void describe(const Invocation& invocation) {
+  if (invocation.operands.size() != 1)
+    throw UsageError{"name one program; `blockgraph list` shows them."};
+  const ProgramEntry entry = find_program(invocation.operands[0]);
+  Params params;
+  const auto program = entry.make(params);
+  const Needs& needs = program->needs;
+  std::string text = fmt::format("{}: {}\n\n", entry.name, entry.summary);
+  for (const Parameter& parameter : params.declared()) {
+    const std::string fallback = !parameter.fallback ? " (required)"
+                                 : parameter.kind == Parameter::Kind::flag
+                                     ? ""
+                                     : fmt::format(" (default {})", *parameter.fallback);
+    text += fmt::format("  {:<22} {}{}\n", usage(parameter), parameter.help, fallback);
+  }
+  text += params.declared().empty() ? "  It takes no parameters.\n\n" : "\n";
+  text += line("direction", needs.direction
+                                ? "must be declared by the file, or by --directed or --undirected"
+                                : "ignored");
+  text += line("weights", !needs.weights           ? "ignored"
+                          : needs.negative_weights ? "required"
+                                                   : "required, and zero or more");
+  if (!params.attributes().empty())
+    text += line("attributes", fmt::format("{}", fmt::join(params.attributes(), ", ")));
+  text += line("schedules", program->order_free ? "eager, lockstep" : "lockstep");
+  text += line("--verify", find_checker(entry.name)
+                               ? "available"
+                               : "not available: the program has no serial checker");
+  fmt::print("{}", text);
+}
+
+void check(const Invocation& invocation) {
+  const Job job = job_of(invocation, {});
+  if (job.program.empty() || !invocation.operands.empty())
+    throw UsageError{"name one program; check makes its own graphs."};
+  CheckOptions options;
+  options.trials = count_option(invocation, "trials", options.trials, 1);
+  options.seed = count_option(invocation, "seed", options.seed, 0);
+  if (job.run.max_rounds != 0) options.max_rounds = job.run.max_rounds;
+  const auto example = check_program(find_program(job.program), job.arguments, options);
+  say("");
+  if (!example) {
+    fmt::print(
+        "{} gave the same answers as on one block, on {} with random partitions and schedules\n",
+        job.program, counted(options.trials, "random graph"));
+    return;
+  }
+  fmt::print("{}", example->describe(job.program));
+  std::fflush(stdout);
+  throw VerificationError{job.program + " failed its check."};
+}
+
+}  // namespace blockgraph::cli

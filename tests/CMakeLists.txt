@@ -1,0 +1,5 @@
+add_executable(blockgraph_benchmark EXCLUDE_FROM_ALL benchmark/main.cpp benchmark/peers.cpp)
+target_include_directories(blockgraph_benchmark PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(blockgraph_benchmark PRIVATE blockgraph CLI11::CLI11 fmt::fmt)
+target_compile_definitions(blockgraph_benchmark PRIVATE BLOCKGRAPH_COMMAND="$<TARGET_FILE:blockgraph_cli>")
+add_dependencies(blockgraph_benchmark blockgraph_cli)
