@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
 project(blockgraph VERSION 0.1.0 LANGUAGES CXX)
 
-option(BLOCKGRAPH_TESTS "Build the tests, the examples and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(BLOCKGRAPH_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(BLOCKGRAPH_WERROR "Treat warnings as errors" OFF)
+option(BLOCKGRAPH_FUZZ "Instrument for libFuzzer, ASan and UBSan (Clang)" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -21,6 +22,12 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-semantic-
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # GCC 12 raises it falsely inside std::string.
+endif()
+
+if(BLOCKGRAPH_FUZZ)
+  add_compile_options(-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+                      -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+  add_link_options(-fsanitize=address,undefined)
 endif()
 
 add_subdirectory(src)

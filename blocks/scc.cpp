@@ -144,7 +144,9 @@ struct Scc : Program<std::uint32_t, Wave, Condensed, std::uint64_t> {
     }
   }
 
-  void report(Report<Value>& out) const { out.groups("component", "components", id_at); }
+  void report(Report<Value>& out) const {
+    out.groups("component", "components", [](Value v) { return id_at(v); });
+  }
 };
 
 // Where every edge runs both ways, strong components are the connected ones.

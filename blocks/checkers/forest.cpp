@@ -1,6 +1,5 @@
-// msf, by Boost's Kruskal.
-#include <boost/graph/kruskal_min_spanning_tree.hpp>
-#include <boost/property_map/function_property_map.hpp>
+// msf, by Kruskal's method over Boost's disjoint sets.
+#include <boost/pending/disjoint_sets.hpp>
 
 #include "blockgraph/program/checker.hpp"
 
@@ -9,22 +8,25 @@ namespace {
 
 template <class Weight>
 Table spanning_forest(Serial& serial, const Array<Weight>& weights) {
-  using Arc = SerialGraph::edge_descriptor;
-  const SerialGraph& graph = serial.listed();
-  const auto order = [&](Arc arc) {
-    const auto [low, high] = std::minmax({source(arc, graph), target(arc, graph)});
-    return std::tuple{weights[graph[arc].row], low, high};
-  };
-  std::vector<Arc> forest;
-  boost::kruskal_minimum_spanning_tree(
-      graph, std::back_inserter(forest),
-      boost::weight_map(boost::make_function_property_map<Arc>(order))
-          .vertex_index_map(get(boost::vertex_index, graph)));
+  const Graph& table = serial.table();
+  std::vector<std::tuple<Weight, std::uint32_t, std::uint32_t>> forest;
+  for (std::size_t row = 0; row < table.edge_count(); ++row) {
+    const auto [low, high] = std::minmax({rank(table.sources[row]), rank(table.targets[row])});
+    forest.emplace_back(weights[row], low, high);
+  }
+  std::ranges::sort(forest);
+  boost::disjoint_sets_with_storage<> sets{serial.size()};
+  std::size_t kept = 0;
+  for (const auto& edge : forest) {
+    if (sets.find_set(std::get<1>(edge)) == sets.find_set(std::get<2>(edge))) continue;
+    sets.union_set(std::get<1>(edge), std::get<2>(edge));
+    forest[kept++] = edge;
+  }
+  forest.resize(kept);
 
   using Up = std::pair<Id, Weight>;
   std::vector<std::vector<Up>> branches(serial.size());
-  for (const Arc arc : forest) {
-    const auto [weight, low, high] = order(arc);
+  for (const auto& [weight, low, high] : forest) {
     branches[low].emplace_back(id_at(high), weight);
     branches[high].emplace_back(id_at(low), weight);
   }

@@ -22,4 +22,10 @@ function(blockgraph_find name header)
 endfunction()
 blockgraph_find(metis metis.h metis)
 blockgraph_find(zeromq zmq.hpp zmq)
-blockgraph_find(xxhash xxhash.h)
+blockgraph_find(xxhash xxhash.h xxhash)
+
+include(CheckCXXSymbolExists)
+set(CMAKE_REQUIRED_LIBRARIES dependency::xxhash)
+check_cxx_symbol_exists(XXH3_64bits_dispatch xxh_x86dispatch.h BLOCKGRAPH_XXH_DISPATCH)
+target_compile_definitions(dependency::xxhash INTERFACE
+  $<$<BOOL:${BLOCKGRAPH_XXH_DISPATCH}>:BLOCKGRAPH_XXH_DISPATCH>)

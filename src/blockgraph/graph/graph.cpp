@@ -38,6 +38,13 @@ std::string Graph::describe_edge(std::size_t row) const {
                      quote(ids.text(rank(targets[row]))));
 }
 
+void Graph::forget_table() {
+  forgotten_edges = edge_count();
+  mirrors = 0;
+  sources = targets = {};
+  weights = {};
+}
+
 void select_edges(Graph& graph, std::span<const std::uint32_t> rows) {
   const bool shrinks = rows.size() < graph.sources.size();
   graph.sources = gathered(graph.sources, rows);

@@ -51,13 +51,19 @@ struct Graph {
   std::optional<std::uint32_t> mirrors;
 
   Origin origin;
+  std::size_t forgotten_edges = 0;
 
   bool directed() const { return direction == Direction::directed; }
   bool weighted() const { return !weight_name.empty(); }
   std::uint32_t vertex_count() const { return ids.count; }
 
   /// The edges are the first this many rows.
-  std::size_t edge_count() const { return sources.size() - (directed() ? 0 : mirrors.value_or(0)); }
+  std::size_t edge_count() const {
+    return forgotten_edges + sources.size() - (directed() ? 0 : mirrors.value_or(0));
+  }
+
+  /// Frees the table, once blocks hold all that will be read. Only the count stays.
+  void forget_table();
 
   /// "edge 'a' to 'b'", for messages.
   std::string describe_edge(std::size_t row) const;

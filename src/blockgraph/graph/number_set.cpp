@@ -4,6 +4,7 @@
 #include <mutex>
 #include <numeric>
 
+#include <boost/endian/conversion.hpp>
 #include <boost/sort/spreadsort/integer_sort.hpp>
 
 #include "blockgraph/support/numbers.hpp"
@@ -31,19 +32,27 @@ std::uint32_t bound_of(Columns columns) {
   return bound;
 }
 
+/// Marks bytes first, since threads can share those without locked instructions.
 Buffer<std::uint64_t> presence(Columns columns, std::uint32_t bound) {
-  Buffer<std::uint64_t> bits{bound / 64 + 1, 0};
+  Buffer<std::uint64_t> bits{bound / 64 + 1};
+  Buffer<std::uint8_t> marks{bits.size() * 64, 0};
   for (const auto column : columns) {
-    parallel_each(column.size(), [&](std::size_t i) {
-      const std::uint32_t number = column[i];
-      if (number >= not_plain) return;
-      const std::atomic_ref word{bits[number / 64]};
-      const std::uint64_t bit = std::uint64_t{1} << number % 64;
-      if ((word.load(std::memory_order_relaxed) & bit) == 0) {
-        word.fetch_or(bit, std::memory_order_relaxed);
-      }
+    parallel_each(column.size(), [column, mark = marks.data()](std::size_t i) {
+      if (column[i] >= not_plain) return;
+      const std::atomic_ref seen{mark[column[i]]};
+      // Once most are marked, reading first keeps the cores from passing lines back and forth.
+      if (seen.load(std::memory_order_relaxed) == 0) seen.store(1, std::memory_order_relaxed);
     });
   }
+  parallel_each(bits.size(), [&](std::size_t word) {
+    bits[word] = 0;
+    for (std::size_t byte = 0; byte < 8; ++byte) {
+      constexpr std::uint64_t gather_low_bits = 0x0102040810204080;
+      bits[word] |=
+          (boost::endian::load_little_u64(&marks[word * 64 + byte * 8]) * gather_low_bits >> 56)
+          << 8 * byte;
+    }
+  });
   return bits;
 }
 
@@ -67,8 +76,16 @@ NumberSet::NumberSet(Columns columns) {
   for (const auto column : columns) handles += column.size();
 
   Buffer<std::uint32_t> numbers;
-  if (bound / 32 <= handles) {
+  if (bound / 8 <= handles) {
     bits_ = presence(columns, bound);
+    const auto count =
+        std::transform_reduce(bits_.begin(), bits_.end(), 0U, std::plus<>{},
+                              [](std::uint64_t word) { return std::popcount(word); });
+    if (const std::uint32_t first = bits_[0] % 2 == 0 ? 1 : 0;
+        count > 0 && first + count == bound) {
+      names_ = {.count = count, .first = first};
+      return;
+    }
     for (std::uint32_t word = 0; word < bits_.size(); ++word) {
       before_.push_back(static_cast<std::uint32_t>(numbers.size()));
       for (std::uint64_t left = bits_[word]; left != 0; left &= left - 1) {

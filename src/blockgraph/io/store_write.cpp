@@ -1,5 +1,7 @@
-#define XXH_INLINE_ALL
 #include <xxhash.h>
+#ifdef BLOCKGRAPH_XXH_DISPATCH
+#include <xxh_x86dispatch.h>  // Picks vector instructions at run time.
+#endif
 
 #include "blockgraph/io/output_file.hpp"
 #include "blockgraph/io/store.hpp"

@@ -1,6 +1,8 @@
 #include "blockgraph/io/tokenizer.hpp"
 
-#include <cstring>
+#include <bit>
+
+#include <boost/endian/conversion.hpp>
 
 #include "blockgraph/support/words.hpp"
 
@@ -102,6 +104,20 @@ const char* Rows::skip_blanks(const char* at) const {
   return at;
 }
 
+/// Passes, eight bytes at a time, what is plainly part of a field. It may stop early.
+const char* Rows::skip_plain_text(const char* at) const {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  for (; end_ - at >= 8; at += 8) {
+    const std::uint64_t word =
+        boost::endian::load_little_u64(reinterpret_cast<const unsigned char*>(at));
+    const std::uint64_t unlike = word ^ (ones * static_cast<unsigned char>(dialect_.separator));
+    const std::uint64_t stops =
+        (((word - ones * ' ') & ~word) | ((unlike - ones) & ~unlike)) & ones << 7;
+    if (stops != 0) return at + std::countr_zero(stops) / 8;
+  }
+  return at;
+}
+
 const char* Rows::end_of_line(const char* at) const {
   while (kind(at) != line_end) ++at;
   return at;
@@ -130,7 +146,7 @@ bool Rows::is_comment(const char* at) const {
   return !dialect_.is_delimited() || at[1] == ' ' || text().find(dialect_.separator) == npos;
 }
 
-bool Rows::next() {
+[[gnu::flatten]] bool Rows::next() {
   while (next_ != end_) {
     row_ = next_;
     line_ = next_line_;
@@ -156,7 +172,7 @@ const char* Rows::split_on_blanks(const char* at) {
     if (kind(at) == quote_mark) [[unlikely]]
       at = read_quoted(at);
     if (at == start) {
-      while (kind(at) < blank) ++at;
+      for (at = skip_plain_text(at); kind(at) < blank;) ++at;
       fields_.push_back({start, at});
     }
     at = skip_blanks(at);
@@ -177,7 +193,7 @@ const char* Rows::split_on_separator(const char* at) {
                            "quoted cell, or add the quote that is missing."};
       }
     } else {
-      while (kind(at) < separator) ++at;
+      for (at = skip_plain_text(at); kind(at) < separator;) ++at;
       const std::string_view cell{start, at};
       const auto edge = [](char c) { return static_cast<signed char>(c) <= ' '; };
       fields_.push_back(!cell.empty() && (edge(cell.front()) || edge(cell.back())) ? trimmed(cell)

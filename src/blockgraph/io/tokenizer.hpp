@@ -49,6 +49,7 @@ class Rows {
 
   Kind kind(const char* at) const { return kinds_[static_cast<unsigned char>(*at)]; }
   const char* skip_blanks(const char* at) const;
+  const char* skip_plain_text(const char* at) const;
   const char* end_of_line(const char* at) const;
   bool is_comment(const char* at) const;
   const char* split_on_blanks(const char* at);

@@ -109,6 +109,7 @@ Outcome run_job(const Job& job) {
   const BoundProgram bound = bind_program(entry, job.arguments, &outcome.graph);
   outcome.parameters = bound.params.declared();
   provide(outcome.graph, bound.program->needs);
+  if (!job.verify) outcome.graph.graph.forget_table();
   Seconds& seconds = outcome.seconds;
   seconds.partition = prepared.partition_seconds + watch.lap();
 

@@ -21,7 +21,7 @@ Checkers& checkers() {
 }  // namespace
 
 const SerialGraph& Serial::out() { return built(true, !graph_.directed(), false); }
-const SerialGraph& Serial::listed() { return built(true, false, false); }
+
 const SerialGraph& Serial::in() { return built(!graph_.directed(), true, false); }
 const SerialGraph& Serial::either_way() { return built(true, true, false); }
 const SerialGraph& Serial::simple_out() { return built(true, !graph_.directed(), true); }

@@ -34,8 +34,7 @@ class Serial {
   const SerialGraph& out();
   const SerialGraph& in();
   const SerialGraph& either_way();
-  /// Each edge once, as the table lists it.
-  const SerialGraph& listed();
+
   /// Without loops or parallel edges, and with neighbours in ascending order.
   const SerialGraph& simple_out();
   const SerialGraph& simple_either_way();

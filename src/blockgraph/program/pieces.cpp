@@ -1,9 +1,10 @@
-// A flood from each unvisited vertex finds nearly everything, at a fraction of the cost of
-// union-find. Disjoint sets then join the floods that the remaining edges tie together: edges to
-// ghosts, and in a directed graph those that run into an earlier flood.
+// A first, cheap pass puts nearly every vertex in a patch with its neighbours: a flood where the
+// block has padded slots, and elsewhere two edges of each vertex, as in Sutton, Ben-Nun and Barak's
+// Afforest. Disjoint sets then join the patches that the remaining edges tie together.
 #include "blockgraph/program/pieces.hpp"
 
 #include <boost/pending/disjoint_sets.hpp>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 
 #include "blockgraph/program/frontier.hpp"
 
@@ -57,77 +58,133 @@ struct Flood {
   }
 };
 
-/// Joins floods, and renumbers them as pieces from zero. Returns how many pieces there are.
-Piece join_floods(const BlockStep& step, std::span<Piece> piece_of, Piece floods, Workspace& work) {
-  const View graph = step.graph();
-  work.parents.resize(floods + 1);
-  work.ranks.resize(floods + 1);
+auto fresh_sets(Workspace& work, Piece count) {
+  work.parents.resize(count);
+  work.ranks.resize(count);
   auto ranks = vertex_map(work.ranks);
   auto parents = vertex_map(work.parents);
   boost::disjoint_sets<decltype(ranks), decltype(parents), boost::find_with_path_halving> sets{
       ranks, parents};
-  for (Piece flood = 0; flood <= floods; ++flood) sets.make_set(flood);
-  for (const Vertex v : step.directed() ? graph.owned() : graph.boundary()) {
+  for (Piece i = 0; i < count; ++i) sets.make_set(i);
+  return sets;
+}
+
+// Each of these numbers patches from one, and returns the greatest number.
+
+Piece flood_patches(const View& graph, std::span<Piece> patch_of, Workspace& work) {
+  const Vertex owned = graph.block().owned;
+  work.queue.resize(owned + 1);
+  std::ranges::fill(patch_of.first(owned), no_piece);
+  Piece floods = 0;
+  visit_frontier<Unit>(graph, Flood{patch_of.data(), &floods, owned, work.queue.data()});
+  return floods;
+}
+
+Piece sample_patches(const View& graph, std::span<Piece> patch_of, Workspace& work) {
+  const Adjacency& arcs = graph.arcs();
+  auto sets = fresh_sets(work, graph.block().owned);
+  for (const Vertex v : graph.owned()) {
+    if (graph.degree(v) == 0) continue;
+    for (const Vertex other :
+         {arcs.targets[arcs.offsets[v]], arcs.targets[arcs.offsets[v + 1] - 1]}) {
+      sets.union_set(v, graph.is_ghost(other) ? v : other);
+    }
+  }
+  for (const Vertex v : graph.owned()) patch_of[v] = sets.find_set(v) + 1;
+  return graph.block().owned;
+}
+
+/// Joins patches, and renumbers them as pieces from zero. Returns how many pieces there are.
+Piece join_patches(const BlockStep& step, std::span<Piece> piece_of, Workspace& work) {
+  const View graph = step.graph();
+  const bool floods = graph.arcs().width != 0;
+  std::ranges::fill(piece_of.subspan(step.block().owned), unmet_ghost);
+  const Piece patches = (floods ? flood_patches : sample_patches)(graph, piece_of, work);
+  auto sets = fresh_sets(work, patches + 1);
+  // A flood of an undirected graph misses only the edges to ghosts.
+  for (const Vertex v : floods && !step.directed() ? graph.boundary() : graph.owned()) {
     const Piece own = piece_of[v];
     for (const Vertex neighbour : graph.neighbours(v)) {
-      Piece& other = piece_of[neighbour];
-      other = other == unmet_ghost ? own : other;
+      const Piece known = piece_of[neighbour];
+      const Piece other = known | (own & -Piece{opaque(known) == unmet_ghost});
+      piece_of[neighbour] = other;
       if (other != own) sets.union_set(own, other);
     }
   }
 
   Piece pieces = 0;
   work.numbers.clear();
-  work.numbers.resize(floods + 1, no_piece);
-  for (Piece flood = 1; flood <= floods; ++flood) {
-    Piece& number = work.numbers[sets.find_set(flood)];
+  work.numbers.resize(patches + 1, no_piece);
+  const auto number_of = [&](Piece patch) {
+    if (work.numbers[patch] != no_piece || patch == unmet_ghost) return work.numbers[patch];
+    Piece& number = work.numbers[sets.find_set(patch)];
     if (number == no_piece) number = pieces++;
-    work.numbers[flood] = number;
-  }
-  for (const Vertex v : graph.owned()) piece_of[v] = work.numbers[piece_of[v]];
-  // A ghost that only sends edges here touches nothing through this block's own edges.
-  for (const Vertex v : graph.ghosts()) {
-    piece_of[v] = piece_of[v] == unmet_ghost ? pieces++ : work.numbers[piece_of[v]];
-  }
+    return work.numbers[patch] = number;
+  };
+  for (Piece& piece : piece_of) piece = number_of(piece);
   return pieces;
-}
-
-/// A cut edge is known to the block where it starts. That block sends along it and, in a directed
-/// graph, hears back by publication.
-void list_exits(const BlockStep& step, std::span<const Piece> piece_of, Pieces& pieces) {
-  const View graph = step.graph();
-  pieces.exits = make_lists<Vertex>(pieces.labels.size(), [&](const auto& add) {
-    for (const Vertex v : graph.ghosts()) add(piece_of[v], v);
-    if (!step.directed()) return;
-    for (const Vertex v : graph.boundary()) add(piece_of[v], v);
-  });
-  pieces.is_changed.resize(pieces.labels.size());
-  for (Piece piece = 0; piece < pieces.labels.size(); ++piece) {
-    if (pieces.exits[piece].empty()) continue;
-    pieces.is_changed[piece] = 1;
-    pieces.changed.push_back(piece);
-  }
 }
 
 }  // namespace
 
-Pieces find_pieces(const BlockStep& step, std::span<Piece> piece_of) {
+void Pieces::find(Step& step) {
   const Block& block = step.block();
-  auto& work = step.scratch<Workspace>();
-  work.queue.resize(block.owned + 1);
-  std::ranges::fill(piece_of.first(block.owned), no_piece);
-  std::ranges::fill(piece_of.subspan(block.owned), unmet_ghost);
-  Piece floods = 0;
-  visit_frontier<Unit>(step.graph(),
-                       Flood{piece_of.data(), &floods, block.owned, work.queue.data()});
-
-  Pieces pieces;
-  pieces.labels.assign(join_floods(step, piece_of, floods, work), no_id);
-  for (Vertex v = 0; v < block.size(); ++v) {
-    if (Id& least = pieces.labels[piece_of[v]]; block.ids[v] < least) least = block.ids[v];
+  const auto piece_of = step.values();
+  labels_.assign(join_patches(step, piece_of, step.scratch<Workspace>()), no_id);
+  for (Vertex v = 0; v < block.owned; ++v) {
+    if (Id& least = labels_[piece_of[v]]; block.ids[v] < least) least = block.ids[v];
   }
-  list_exits(step, piece_of, pieces);
-  return pieces;
+  delegates_.resize(labels_.size());
+  for (Vertex v = 0; v < block.boundary; ++v) delegates_[piece_of[v]] = v;
+  for (Vertex v = 0; v < block.boundary; ++v)
+    step.publish(v, {step.address(delegates_[piece_of[v]])});
+}
+
+// A cut edge is known only to the block where it starts, so in a directed graph that block tells
+// the other. A ghost from which edges only arrive is in no piece here.
+void Pieces::link(Step& step) {
+  if (step.phase_begins()) find(step);
+  const auto piece_of = step.values();
+  std::array<std::pair<Piece, Address>, 64>
+      recent;  // Spares most repeats; `spread` drops the rest.
+  recent.fill({no_piece, {}});
+  for (const auto& [v, note] : step.inbox()) {
+    const std::pair link{piece_of[v], note.vertex};
+    const std::size_t place =
+        (link.first * 7 + note.vertex.block * 3 + note.vertex.vertex) % recent.size();
+    if (link.first == no_piece || std::exchange(recent[place], link) == link) continue;
+    found_links_.push_back(link);
+    if (step.directed() && step.block().is_ghost(v))
+      step.send(note.vertex, {step.address(delegates_[link.first])});
+  }
+}
+
+void Pieces::lower(Piece piece, Id label) {
+  if (label >= labels_[piece]) return;
+  labels_[piece] = label;
+  if (!is_changed_.empty() && !is_changed_[piece]) {
+    is_changed_[piece] = true;
+    changed_.push_back(piece);
+  }
+}
+
+void Pieces::spread(Step& step) {
+  if (is_changed_.empty()) {
+    is_changed_.resize(labels_.size() + 1);
+    boost::sort::pdqsort(found_links_.begin(), found_links_.end());
+    found_links_.erase(std::unique(found_links_.begin(), found_links_.end()), found_links_.end());
+    links_ = make_lists<Address>(labels_.size(), [&](const auto& add) {
+      for (const auto& [piece, to] : found_links_) add(piece, to);
+    });
+    for (const auto& [piece, to] : std::exchange(found_links_, {})) {
+      if (changed_.empty() || changed_.back() != piece) changed_.push_back(piece);
+    }
+  }
+  for (const Piece piece : changed_) {
+    is_changed_[piece] = false;
+    for (const Address to : links_[piece]) step.send(to, Note::of(labels_[piece]));
+  }
+  changed_.clear();
 }
 
 }  // namespace blockgraph

@@ -1,4 +1,5 @@
 // A block's connected pieces: what is joined by the block's own edges, whichever way they run.
+// Once linked, the pieces of all blocks form a small graph of their own, over which labels spread.
 #pragma once
 
 #include "blockgraph/program/lists.hpp"
@@ -6,42 +7,43 @@
 
 namespace blockgraph {
 
-struct Pieces {
+class Pieces {
+ public:
   using Piece = std::uint32_t;
 
-  std::vector<Id> labels;  ///< At first each piece's least id, ghosts included.
+  /// While pieces are being linked, a boundary vertex that stands for one. Later, a label.
+  struct Note {
+    Address vertex;
 
-  Lists<Vertex> exits;  ///< The vertices through which a label leaves each piece.
+    static Note of(Id label) { return {{label_mark, rank(label)}}; }
+    bool is_label() const { return vertex.block == label_mark; }
+    Id label() const { return id_at(vertex.vertex); }
+  };
+  using Step = TypedStep<Piece, Note, Pieces, Nothing>;
 
-  std::vector<Piece> changed;  ///< Since the last `spread`. At first, every piece with an exit.
-  std::vector<std::uint8_t> is_changed;
+  /// Call on every step of one phase. At its start this finds the pieces with Boost.Graph, in time
+  /// linear in the block, and makes each vertex's value its piece. Then it learns which pieces of
+  /// other blocks each one touches.
+  void link(Step& step);
 
-  void lower(Piece piece, Id label) {
-    if (label >= labels[piece]) return;
-    labels[piece] = label;
-    if (std::exchange(is_changed[piece], 1) == 0) changed.push_back(piece);
-  }
+  /// At first the piece's least id.
+  Id label(Piece piece) const { return labels_[piece]; }
+  void lower(Piece piece, Id label);
 
-  /// Mails the labels that have changed to the neighbouring blocks. There, each letter's vertex
-  /// lies in a piece that is joined to the one that sent it.
-  template <class Step>
-  void spread(Step& step) {
-    for (const Piece piece : changed) {
-      is_changed[piece] = 0;
-      for (const Vertex v : exits[piece]) {
-        if (step.block().is_ghost(v)) {
-          step.send(v, labels[piece]);
-        } else {
-          step.publish(v, labels[piece]);
-        }
-      }
-    }
-    changed.clear();
-  }
+  /// Mails each label that has changed, once, to every piece that it touches.
+  void spread(Step& step);
+
+ private:
+  static constexpr BlockIndex label_mark = UINT32_MAX;
+
+  void find(Step& step);
+
+  std::vector<Id> labels_;
+  std::vector<Vertex> delegates_;  ///< For each piece, a boundary vertex, if it has one.
+  std::vector<std::pair<Piece, Address>> found_links_;
+  Lists<Address> links_;
+  std::vector<Piece> changed_;
+  std::vector<bool> is_changed_;
 };
-
-/// Finds the pieces with Boost.Graph, in time linear in the block, and writes each vertex's and
-/// ghost's piece to `piece_of`.
-Pieces find_pieces(const BlockStep& step, std::span<Pieces::Piece> piece_of);
 
 }  // namespace blockgraph

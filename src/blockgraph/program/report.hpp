@@ -84,8 +84,11 @@ class Report {
   void groups(std::string name, std::string plural, Of of = {}) {
     column(std::move(name), of);
     Buffer<std::uint32_t> sizes{values_.size(), 0};
-    for (const Value& value : values_) {
-      if (const Id group = std::invoke(of, value); group != no_id) ++sizes[rank(group)];
+    // Counting by runs keeps a giant group's counter out of the loop.
+    for (std::size_t first = 0, last = 0; first < values_.size(); first = last) {
+      const Id group = std::invoke(of, values_[first]);
+      while (last < values_.size() && std::invoke(of, values_[last]) == group) ++last;
+      if (group != no_id) sizes[rank(group)] += static_cast<std::uint32_t>(last - first);
     }
     fact(std::move(plural), sizes.size() - static_cast<std::size_t>(std::ranges::count(sizes, 0)));
     fact("largest", sizes.empty() ? 0 : std::ranges::max(sizes));

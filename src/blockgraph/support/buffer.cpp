@@ -19,11 +19,17 @@ void* mapped(void* result) {
   return result;
 }
 
+void* advise(void* data, std::size_t bytes) {
+  static const std::size_t huge_from = getenv("HUGE") ? atol(getenv("HUGE")) << 20 : 0;
+  if (bytes >= huge_from) madvise(data, whole_pages(bytes), MADV_HUGEPAGE);
+  return data;
+}
+
 void* allocate_storage(std::size_t bytes) {
   if (!is_mapped(bytes)) return ::operator new(bytes);
   void* data = mapped(mmap(nullptr, whole_pages(bytes), PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
-  madvise(data, whole_pages(bytes), MADV_HUGEPAGE);
+  advise(data, bytes);
   return data;
 }
 
@@ -54,7 +60,9 @@ class StorageResource final : public std::pmr::memory_resource {
 
 void* resize_storage(void* data, std::size_t old_bytes, std::size_t new_bytes) {
   if (is_mapped(old_bytes) && is_mapped(new_bytes)) {
-    return mapped(mremap(data, whole_pages(old_bytes), whole_pages(new_bytes), MREMAP_MAYMOVE));
+    return advise(
+        mapped(mremap(data, whole_pages(old_bytes), whole_pages(new_bytes), MREMAP_MAYMOVE)),
+        new_bytes);
   }
   void* fresh = new_bytes == 0 ? nullptr : allocate_storage(new_bytes);
   if (fresh != nullptr && data != nullptr) std::memcpy(fresh, data, std::min(old_bytes, new_bytes));

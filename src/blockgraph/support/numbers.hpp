@@ -1,9 +1,12 @@
 // Reading numbers from text. Each function takes the whole text or nothing.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
+
+#include <boost/endian/conversion.hpp>
 
 namespace blockgraph {
 
@@ -28,7 +31,21 @@ inline constexpr std::uint32_t not_plain = std::uint32_t{1} << 31;
 inline std::uint32_t plain_number(std::string_view text) {
   if (text.empty() || text.size() > 10 || (text[0] == '0' && text.size() > 1)) return not_plain;
   std::uint64_t value = 0;
-  for (const char c : text) {
+  const std::size_t in_word = text.size() < 4 ? 0 : std::min<std::size_t>(text.size(), 8);
+  if (in_word > 0) {
+    // Four to eight digits at once: a loop over them would mispredict its end.
+    const auto four_at = [&](std::size_t i) {
+      return boost::endian::load_little_u32(
+                 reinterpret_cast<const unsigned char*>(text.data() + i)) ^
+             std::uint64_t{0x30303030};
+    };
+    value = four_at(0) << (64 - 8 * in_word) | four_at(in_word - 4) << 32;
+    if (((value | (value + 0x7676767676767676)) & 0x8080808080808080) != 0) return not_plain;
+    value = (value * 10 + (value >> 8)) & 0x00ff00ff00ff00ff;
+    value = (value * 100 + (value >> 16)) & 0x0000ffff0000ffff;
+    value = (value * 10000 + (value >> 32)) & 0xffffffff;
+  }
+  for (const char c : text.substr(in_word)) {
     const auto digit = static_cast<unsigned char>(c - '0');
     if (digit > 9) return not_plain;
     value = value * 10 + digit;

@@ -115,7 +115,7 @@ class EdgeTable {
            same_letters(cell, "mutual");
   }
 
-  void parse(const Rows& row, Batch& batch) const {
+  [[gnu::flatten]] void parse(const Rows& row, Batch& batch) const {
     const std::string_view source = row[layout_.source];
     const std::string_view target = row[layout_.target];
     if (source.empty() || target.empty() || row.size() > most_fields_) refuse(row);
@@ -147,7 +147,7 @@ class EdgeTable {
     for (const auto& [column, index] : attributes_) batch.set_edge_attribute(index, row[column]);
   }
 
-  [[noreturn]] void refuse(const Rows& row) const {
+  [[noreturn, gnu::noinline]] void refuse(const Rows& row) const {
     if (row.size() > most_fields_) {
       throw BadRow{fmt::format(
           "there are {} fields, where {} {}. {}", row.size(),

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.22)
+project(nearest CXX)
+find_package(blockgraph 0.1 REQUIRED)
+
+add_library(nearest MODULE nearest.cpp)
+set_target_properties(nearest PROPERTIES PREFIX "")
+target_link_libraries(nearest PRIVATE blockgraph::plugin)
