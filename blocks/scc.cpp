@@ -1,34 +1,18 @@
 // Strong components. A component is named by its least id.
 //
-// boost::strong_components shrinks each block to an acyclic graph of nodes. Then, in each phase,
-// the least of some random labels spreads forwards and backwards. A node that hears the same label
-// both ways is in that label's component. The others are split by the pair that they heard, and
-// later labels stay within each split, so about log n phases finish all. A last phase spreads the
-// names.
-#include <boost/graph/strong_components.hpp>
+// Each block first shrinks to an acyclic graph of nodes. Then, in each phase, the least of some
+// random labels spreads forwards and backwards. A node that hears the same label both ways is in
+// that label's component. The others are split by the pair that they heard, and later labels stay
+// within each split, so about log n phases settle all. A last phase spreads the names.
+#include <boost/sort/pdqsort/pdqsort.hpp>
 
-#include "blockgraph/program.hpp"
-#include "blockgraph/support/random.hpp"
+#include "blocks/condensation.hpp"
 
 namespace blockgraph {
 namespace {
 
-using Label = std::uint64_t;
+using Label = std::uint32_t;
 using Pair = std::array<Label, 2>;  // Forwards, and backwards.
-
-struct Node {
-  Id least = no_id;
-  std::uint32_t size = 0;
-  bool open = false;  ///< Whether it lies on a path into the block and out again.
-  Pair split{0, 1};
-  Pair heard{};
-
-  bool is_settled() const { return split[0] == split[1]; }
-  /// Large nodes go first, since their labels settle the most.
-  Label label() const {
-    return Label(std::countl_zero(size)) << 56 | scramble(rank(least)) >> 40 << 32 | rank(least);
-  }
-};
 
 struct Wave {
   Label label;
@@ -36,33 +20,32 @@ struct Wave {
   std::uint32_t way;
 };
 
-struct Condensed {
-  std::vector<Node> nodes;
-  std::vector<std::uint32_t> open;
-  std::array<Lists<std::uint32_t>, 2> next;  ///< By way.
-  std::array<Lists<Vertex>, 2> exits;        ///< Ghosts to send to, and vertices to publish.
+struct Standing {
+  Pair split{0, 1};
+  Pair heard{};
+  bool is_settled() const { return split[0] == split[1]; }
+};
+
+struct Nodes : Condensation {
+  std::vector<Standing> standings;
 };
 
 // A vertex's value is its node until the run finishes, and then its component.
-struct Scc : Program<std::uint32_t, Wave, Condensed, std::uint64_t> {
+struct Scc : Program<std::uint32_t, Wave, Nodes, std::uint64_t> {
+  static constexpr Needs needs{.in_edges = true};
   static constexpr bool order_free = true;
 
   void compute(Step& step) const {
-    if (step.phase() == 0 && step.phase_begins()) condense(step);
-    std::vector<Letter<Wave>> waves;
-    if (step.phase_begins()) begin_phase(step, waves);
-    for (const auto& [v, wave] : step.inbox()) waves.push_back({step.values()[v], wave});
-    // With the least label first, each node changes at most once each way.
-    std::ranges::sort(waves, {}, [](const Letter<Wave>& letter) { return letter.message.label; });
+    Nodes& block = step.state();
     std::vector<std::uint32_t> stack;
-    for (const auto& [start, wave] : waves) {
-      Condensed& block = step.state();
-      const auto enter = [&, &wave = wave](std::uint32_t n) {
-        Node& node = block.nodes[n];
-        if (node.size > 0 &&
-            (!node.open || node.split != wave.split || node.heard[wave.way] <= wave.label))
+    const auto spread = [&](std::uint32_t start, const Wave& wave) {
+      const auto enter = [&](std::uint32_t n) {
+        auto& [split, heard] = block.standings[n];
+        const bool is_ghost = block.nodes[n].size == 0;
+        if (!is_ghost &&
+            (!block.nodes[n].open || split != wave.split || heard[wave.way] <= wave.label))
           return;
-        node.heard[wave.way] = wave.label;
+        heard[wave.way] = wave.label;
         stack.push_back(n);
       };
       for (enter(start); !stack.empty();) {
@@ -72,76 +55,52 @@ struct Scc : Program<std::uint32_t, Wave, Condensed, std::uint64_t> {
         for (const Vertex v : block.exits[wave.way][n])
           wave.way == 0 ? step.send(v, wave) : step.publish(v, wave);
       }
+    };
+    auto waves = step.phase_begins() ? begin_phase(step) : std::vector<Letter<Wave>>{};
+    for (const auto& [v, wave] : step.inbox()) {
+      const std::uint32_t n = step.values()[v];
+      if (block.nodes[n].size == 0 || wave.label < block.standings[n].heard[wave.way])
+        waves.push_back({n, wave});
     }
-  }
-
-  /// Each ghost is a node of size zero, through which waves pass untouched.
-  static void condense(Step& step) {
-    const View graph = step.graph();
-    const auto node_of = step.values();
-    Condensed& block = step.state();
-    const std::size_t count =
-        graph.size() == 0 ? 0 : boost::strong_components(graph, vertex_map(node_of));
-    block.nodes.resize(count);
-    const auto members = make_lists<Vertex>(count, [&](const auto& add) {
-      for (const Vertex v : graph.owned()) add(node_of[v], v);
+    // With the least label first, each node changes at most once each way.
+    boost::sort::pdqsort(waves.begin(), waves.end(), [](const auto& a, const auto& b) {
+      return a.message.label < b.message.label;
     });
-    // Boost numbers nodes so that edges run from greater to lesser.
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> arcs;
-    std::vector<std::uint32_t> last_linked(count, UINT32_MAX);
-    std::vector<bool> leads_out(count);
-    for (std::uint32_t n = 0; n < count; ++n) {
-      leads_out[n] = members[n].empty();
-      last_linked[n] = n;
-      for (const Vertex v : members[n]) {
-        block.nodes[n].least = std::min(block.nodes[n].least, step.id(v));
-        ++block.nodes[n].size;
-        for (const Vertex target : graph.neighbours(v)) {
-          const std::uint32_t other = node_of[target];
-          if (std::exchange(last_linked[other], n) == n || !leads_out[other]) continue;
-          leads_out[n] = true;
-          arcs.emplace_back(n, other);
-        }
-      }
-    }
-    for (const Vertex v : graph.boundary()) block.nodes[node_of[v]].open = leads_out[node_of[v]];
-    std::ranges::reverse(arcs);
-    for (const auto& [from, to] : arcs) block.nodes[to].open |= block.nodes[from].open;
-    for (std::uint32_t n = 0; n < count; ++n) {
-      if (block.nodes[n].open && block.nodes[n].size > 0) block.open.push_back(n);
-    }
-    for (const std::size_t way : {0, 1}) {
-      block.next[way] = make_lists<std::uint32_t>(count, [&](const auto& add) {
-        for (const auto& [from, to] : arcs) way == 0 ? add(from, to) : add(to, from);
-      });
-      block.exits[way] = make_lists<Vertex>(count, [&](const auto& add) {
-        for (const Vertex v : way == 0 ? graph.ghosts() : graph.boundary()) add(node_of[v], v);
-      });
-    }
+    for (const auto& [start, wave] : waves) spread(start, wave);
   }
 
-  static void begin_phase(Step& step, std::vector<Letter<Wave>>& waves) {
+  /// A one-to-one scramble of 31 bits. Large nodes go first, since their labels settle the most.
+  static Label label_of(const Condensation::Node& node, Vertex owned) {
+    Label label = rank(node.least);
+    for (int i = 0; i < 2; ++i) label = (label ^ label >> 15) * 0x2c1b3c6d & INT32_MAX;
+    return node.size > owned / 4 ? label : label | 1U << 31;
+  }
+
+  static std::vector<Letter<Wave>> begin_phase(Step& step) {
+    Nodes& block = step.state();
+    if (step.phase() == 0) block = {Condensation{step, step.values()}, {}};
+    block.standings.resize(block.nodes.size());
     const bool naming = step.phase() > 0 && step.phase_total() == 0;
-    for (const auto n : step.state().open) {
-      Node& node = step.state().nodes[n];
-      if (step.phase() > 0 && !node.is_settled()) node.split = node.heard;
-      node.heard = {UINT64_MAX, UINT64_MAX};
-      if (naming) {
-        waves.push_back({n, {rank(node.least), node.split, 0}});
-      } else if (!node.is_settled()) {
-        for (const std::uint32_t way : {0, 1})
-          waves.push_back({n, {node.label(), node.split, way}});
+    std::vector<Letter<Wave>> waves;
+    for (std::uint32_t n = 0; n < block.nodes.size(); ++n) {
+      if (!block.nodes[n].open || block.nodes[n].size == 0) continue;
+      Standing& standing = block.standings[n];
+      if (step.phase() > 0 && !standing.is_settled()) standing.split = standing.heard;
+      standing.heard = {UINT32_MAX, UINT32_MAX};
+      if (naming) waves.push_back({n, {rank(block.nodes[n].least), standing.split, 0}});
+      for (std::uint32_t way = 0; way < 2 && !standing.is_settled(); ++way) {
+        waves.push_back({n, {label_of(block.nodes[n], step.block().owned), standing.split, way}});
       }
     }
     step.add(waves.size());
     if (!naming) step.next_phase();
+    return waves;
   }
 
   void finish(Step& step) const {
-    for (auto& value : step.values()) {
-      const Node& node = step.state().nodes[value];
-      value = node.open ? static_cast<std::uint32_t>(node.heard[0]) : rank(node.least);
-    }
+    const Nodes& block = step.state();
+    for (auto& n : step.values())
+      n = block.nodes[n].open ? block.standings[n].heard[0] : rank(block.nodes[n].least);
   }
 
   void report(Report<Value>& out) const {

@@ -89,7 +89,7 @@ void check(const Invocation& invocation) {
     return;
   }
   fmt::print("{}", example->describe(job.program));
-  std::fflush(stdout);
+
   throw VerificationError{job.program + " failed its check."};
 }
 

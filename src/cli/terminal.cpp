@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "blockgraph/support/error.hpp"
 #include "blockgraph/support/leftovers.hpp"
 #include "blockgraph/support/progress.hpp"
 #include "blockgraph/support/stopwatch.hpp"
@@ -45,11 +46,23 @@ std::string bar(const char* phase, double seconds) {
                      unit != nullptr ? counted(done, unit) + "  " : "", seconds);
 }
 
-[[noreturn]] void end_by(int signal) {
+enum ExitCode {
+  verification_failed = 1,
+  bad_usage = 2,
+  bad_input = 3,
+  failure = 4,
+  signalled = 128
+};
+
+[[noreturn]] void end(int code, std::string_view message) {
   clear_leftovers();
-  say(signal == SIGINT ? "blockgraph: interrupted\n"
-                       : fmt::format("blockgraph: interrupted by signal {}\n", signal));
-  _exit(128 + signal);
+  say(fmt::format("blockgraph: {}\n", message));
+  _exit(code);
+}
+
+[[noreturn]] void end_by(int signal) {
+  end(signalled + signal,
+      signal == SIGINT ? "interrupted" : fmt::format("interrupted by signal {}", signal));
 }
 
 [[noreturn]] void watch(sigset_t signals) {
@@ -76,7 +89,7 @@ void on_crash(int signal) {
       : signal == SIGBUS ? "blockgraph: a worker crashed: a mapped file was cut short (SIGBUS)"
                          : "blockgraph: a worker crashed: it aborted (SIGABRT)");
   put(". If the program is your own, try `blockgraph check`, or its test under a debugger.\n");
-  _exit(4);
+  _exit(failure);
 }
 
 }  // namespace
@@ -98,6 +111,25 @@ void watch_terminal() {
   std::signal(SIGPIPE, SIG_IGN);
   progress();
   std::thread{watch, signals}.detach();
+}
+
+void exit_with(const std::exception_ptr& error) try {
+  std::fflush(stdout);
+  std::rethrow_exception(error);
+} catch (const VerificationError& known) {
+  end(verification_failed, known.what());
+} catch (const UsageError& known) {
+  end(bad_usage, known.what());
+} catch (const InputError& known) {
+  end(bad_input, known.what());
+} catch (const std::bad_alloc&) {
+  end(failure,
+      "out of memory. Use a larger machine, or prepare the graph on one with `blockgraph "
+      "partition`.");
+} catch (const std::exception& known) {
+  end(failure, known.what());
+} catch (...) {
+  end(failure, "the program threw something that is not a std::exception");
 }
 
 void say(std::string_view text) {

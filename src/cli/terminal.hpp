@@ -1,6 +1,7 @@
 // Standard error, and the signals that come from the terminal.
 #pragma once
 
+#include <exception>
 #include <string_view>
 
 namespace blockgraph::cli {
@@ -11,5 +12,8 @@ void watch_terminal();
 
 /// Writes to standard error, clearing any progress bar first.
 void say(std::string_view text);
+
+/// Prints the error, removes what the job has started, and exits with the error's code.
+[[noreturn]] void exit_with(const std::exception_ptr& error);
 
 }  // namespace blockgraph::cli

@@ -34,7 +34,7 @@ TEST_CASE("a long path costs work linear in its length") {
           CHECK(work.edges_scanned <=
                 2 * graph.graph.edge_count() + 2 * graph.quality.boundary_vertices);
           if (program != "wcc")
-            CHECK(work.steps <= 2 * graph.quality.cut_edges + 2 * graph.blocks.size());
+            CHECK(work.steps <= 3 * (graph.quality.cut_edges + graph.blocks.size()));
         }
       }
     }

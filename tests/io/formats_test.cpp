@@ -52,7 +52,7 @@ TEST_CASE("counts that disagree with the content, and malformed documents, are r
   CHECK_REFUSED(InputError, edges_of("g.gml", "graph [\nedge [ source 1 ] ]"),
                 "g.gml:2: in this edge, an id is empty");
   CHECK_REFUSED(InputError, edges_of("g.gml", "graph [ node [ id 1 ]"), "ends inside 'graph'");
-  CHECK_REFUSED(InputError, edges_of("g.graphml", "<graphml>\n<graph>\n<node id='1'>"),
+  CHECK_REFUSED(InputError, edges_of("g.graphml", "<graphml>\n<graph>\n<node id='1'></graph>"),
                 "g.graphml:3: the XML is malformed");
   CHECK_REFUSED(
       InputError,

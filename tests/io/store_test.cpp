@@ -53,8 +53,8 @@ TEST_CASE("no change to one byte of a store can change an answer") {
     damaged[at] ^= 0x10;
     try {
       BlockGraph graph = open_store(std::move(damaged), "g.blocks");
-      REQUIRE("5: " + table_text(run(graph, "sssp", {{"source", "b"}}, {.workers = 1})) ==
-              expected);
+      const Result result = run(graph, "sssp", {{"source", "b"}}, {.workers = 1});
+      REQUIRE("5: " + table_text(result) == expected);
     } catch (const InputError& error) {
       refused += std::string_view{error.what()}.find("g.blocks") != std::string_view::npos ? 1 : 0;
     }

@@ -1,6 +1,7 @@
 // Runs programs on a graph's blocks, with workers that are threads or processes.
 #pragma once
 
+#include <exception>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -28,6 +29,10 @@ struct RunOptions {
   Schedule schedule = Schedule::eager;
   std::uint64_t max_rounds = 0;  ///< A run that needs more fails. Zero for no limit.
   std::size_t capacity = 64;     ///< How many runs may share a round.
+
+  /// A thread cannot be stopped inside `compute`, so a failure is thrown only when all have left
+  /// it. If that takes over two seconds this is called first, for a host that would rather exit.
+  void (*on_slow_failure)(const std::exception_ptr&) = nullptr;
 };
 
 struct Result : Table {

@@ -1,3 +1,4 @@
+#include <condition_variable>
 #include <deque>
 #include <mutex>
 #include <thread>
@@ -19,15 +20,29 @@ void launch_threads(const Work& work, const HandBack& hand_back) {
   std::deque<Link> links;
   for (unsigned rank = 0; rank < work.workers; ++rank) links.emplace_back(network, rank);
 
-  std::once_flag first_failure;
+  std::mutex mutex;
+  std::condition_variable left;
+  unsigned serving = 0;
   std::exception_ptr failure;
   const auto attempt = [&](const auto& action) {
+    std::unique_lock lock{mutex};
+    ++serving;
+    lock.unlock();
+    std::exception_ptr own;
     try {
       action();
     } catch (...) {
-      std::call_once(first_failure, [&] { failure = std::current_exception(); });
-      network.abandon();
+      own = std::current_exception();
     }
+    lock.lock();
+    --serving;
+    left.notify_all();
+    if (!own || failure) return;
+    failure = own;
+    network.abandon();
+    const bool all_left =
+        left.wait_for(lock, std::chrono::seconds{2}, [&] { return serving == 0; });
+    if (!all_left && work.options.on_slow_failure != nullptr) work.options.on_slow_failure(failure);
   };
   const auto serve = [&](unsigned rank) {
     attempt([&] { serve_runs(work, rank, {&network, &links[rank]}, hand_back); });

@@ -15,7 +15,7 @@ double base_width(const BlockGraph& graph, const AnyProgram& program) {
   const auto boundary = static_cast<double>(graph.quality.boundary_vertices);
   if (boundary == 0 || std::isinf(program.key_step)) return infinity;
   const double hops = vertices / boundary - 1;
-  if (!program.needs.weights) return program.key_step * (hops < 4 ? 0 : 1.4 * hops);
+  if (program.key_step == 1) return hops < 4 ? 0 : 1.4 * hops;
   // Among many edges the lightest lead the way, so a hop is shorter than the typical weight.
   const double degree = 2 * static_cast<double>(graph.graph.edge_count()) / vertices;
   return program.key_step * std::max(0.8 * hops, 0.5) * std::min(1.0, 2.5 / degree);

@@ -28,43 +28,46 @@ unsigned shard_of(std::uint64_t hash) { return static_cast<unsigned>(hash >> (64
 struct NamePool::Shard {
   struct Slot {
     std::uint32_t hash;
-    std::uint32_t index;   ///< `absent` in a free slot.
-    std::uint64_t extent;  ///< The text's offset, above 24 bits of length.
+    std::uint32_t record;  ///< Where it starts in `records`; zero in a free slot.
   };
-  static constexpr unsigned length_bits = 24;
 
   std::mutex mutex;
-  Buffer<Slot> slots{16, {0, absent, 0}};
-  Buffer<char> bytes;
+  Buffer<Slot> slots{16, {}};
+  Buffer<std::uint32_t> records{1, 0};  ///< Each is an index, a length and the padded text.
   std::uint32_t count = 0;
 
   std::size_t home(std::uint64_t hash) const { return hash & (slots.size() - 1); }
+  static std::size_t record_words(std::size_t length) { return 2 + (length + 3) / 4; }
 
-  std::string_view text(const Slot& slot) const {
-    return {bytes.data() + (slot.extent >> length_bits), slot.extent & ((1 << length_bits) - 1)};
+  std::string_view text(std::size_t record) const {
+    return {reinterpret_cast<const char*>(&records[record + 2]), records[record + 1]};
   }
 
   void grow() {
-    Buffer<Slot> old{slots.size() * 2, {0, absent, 0}};
+    Buffer<Slot> old{slots.size() * 2, {}};
     old.swap(slots);
     for (const Slot& slot : old) {
-      if (slot.index == absent) continue;
+      if (slot.record == 0) continue;
       std::size_t at = home(slot.hash);
-      while (slots[at].index != absent) at = home(at + 1);
+      while (slots[at].record != 0) at = home(at + 1);
       slots[at] = slot;
     }
   }
 
   std::uint32_t find_or_add(std::string_view name, std::uint32_t hash) {
     std::size_t at = home(hash);
-    for (; slots[at].index != absent; at = home(at + 1)) {
-      if (slots[at].hash == hash && text(slots[at]) == name) return slots[at].index;
+    for (; slots[at].record != 0; at = home(at + 1)) {
+      if (slots[at].hash == hash && text(slots[at].record) == name)
+        return records[slots[at].record];
     }
-    if (count + 1 == not_plain / shard_count || name.size() >> length_bits != 0) {
-      throw InputError{"the graph's texts pass the limits of 2^31 names and 16 MB for one name"};
+    if (count + 1 == not_plain / shard_count || records.size() > UINT32_MAX) {
+      throw InputError{"the graph's texts pass the limit of 2^31 names, or of 128 GB in all"};
     }
-    slots[at] = {hash, count, bytes.size() << length_bits | name.size()};
-    bytes.append(name);
+    slots[at] = {hash, static_cast<std::uint32_t>(records.size())};
+    std::uint32_t* record = records.extend(record_words(name.size()));
+    record[0] = count;
+    record[1] = static_cast<std::uint32_t>(name.size());
+    std::memcpy(record + 2, name.data(), name.size());
     if (++count > slots.size() / 8 * 5) grow();
     return count - 1;
   }
@@ -102,12 +105,17 @@ void NamePool::resolve(NameColumn& column) {
   const auto look_up = [&](unsigned number) {
     constexpr std::size_t ahead = 12;
     Shard& shard = (*shards_)[number];
-    const std::pair before{shard.count, shard.bytes.size()};
+    const std::pair before{shard.count, shard.records.size()};
     const std::size_t last = starts[number + 1];
     for (std::size_t i = starts[number]; i < last; ++i) {
       if (i + 2 * ahead < last) {
         __builtin_prefetch(&shard.slots[shard.home(items[i + 2 * ahead].hash)]);
-        __builtin_prefetch(shard.text(shard.slots[shard.home(items[i + ahead].hash)]).data());
+        // An occupant of another hash would only waste the fetch.
+        const auto hash = static_cast<std::uint32_t>(items[i + ahead].hash);
+        const auto slot = shard.slots[shard.home(hash)];
+        const auto next = shard.slots[shard.home(hash + 1)];
+        __builtin_prefetch(shard.records.data() + std::max(slot.record * (slot.hash == hash),
+                                                           next.record * (next.hash == hash)));
       }
       const auto& item = items[i];
       const std::uint32_t index = shard.find_or_add(
@@ -115,7 +123,7 @@ void NamePool::resolve(NameColumn& column) {
       column.handles_[item.row] = not_plain | index << shard_bits | number;
     }
     shards_->texts += shard.count - before.first;
-    shards_->bytes += shard.bytes.size() - before.second;
+    shards_->bytes += 4 * (shard.records.size() - before.second);
   };
   // Shards that another thread holds wait for a second pass.
   std::vector<unsigned> busy;
@@ -159,10 +167,11 @@ Names NamePool::finish(std::initializer_list<std::span<std::uint32_t>> columns) 
   Buffer<std::string_view> texts{std::size_t{starts.back()} + numbers.names().count};
   parallel_for(shard_count, [&](std::size_t number, unsigned /*thread*/) {
     Shard& shard = (*shards_)[number];
-    for (const auto& slot : shard.slots) {
-      if (slot.index != absent) texts[starts[number] + slot.index] = shard.text(slot);
-    }
     shard.slots = {};
+    for (std::size_t record = 1, i = starts[number]; record < shard.records.size(); ++i) {
+      texts[i] = shard.text(record);
+      record += Shard::record_words(texts[i].size());
+    }
   });
   Buffer<Names::Digits> digits{numbers.names().count};
   parallel_each(digits.size(), [&](std::size_t i) {

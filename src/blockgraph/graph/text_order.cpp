@@ -2,7 +2,7 @@
 // its next twelve bytes, and only ties look further.
 #include "blockgraph/graph/text_order.hpp"
 
-#include <cstring>
+#include <bit>
 #include <vector>
 
 #include <boost/endian/conversion.hpp>
@@ -25,12 +25,18 @@ std::uint32_t index_of(Entry entry) { return static_cast<std::uint32_t>(entry); 
 Entry key_of(Entry entry) { return entry >> 32; }
 
 Entry entry_at(std::string_view text, std::size_t depth, std::uint32_t index) {
-  std::array<unsigned char, 16> bytes{};
-  if (depth < text.size()) {
-    std::memcpy(bytes.data(), text.data() + depth, std::min(key_bytes, text.size() - depth));
-  }
-  return Entry{boost::endian::load_big_u64(bytes.data())} << 64 |
-         boost::endian::load_big_u64(bytes.data() + 8) | index;
+  text.remove_prefix(std::min(depth, text.size()));
+  const auto* bytes = reinterpret_cast<const unsigned char*>(text.data());
+  const std::size_t count = std::min(key_bytes, text.size());
+  // Loads that overlap cover any length from four bytes up, and read nothing outside the text.
+  const auto four_at = [&](std::size_t i) {
+    return Entry{boost::endian::load_big_u32(bytes + i)} << (96 - 8 * i);
+  };
+  if (count >= 4)
+    return four_at(0) | four_at(std::min<std::size_t>(4, count - 4)) | four_at(count - 4) | index;
+  Entry entry = index;
+  for (std::size_t i = 0; i < count; ++i) entry |= Entry{bytes[i]} << (120 - 8 * i);
+  return entry;
 }
 
 /// Keys integers by value. Those too long for a key tie at either end.
@@ -84,37 +90,36 @@ std::size_t common_prefix(Texts texts) {
 /// Sample sort: splitters cut the entries into buckets that fit the cache and sort in parallel.
 Buffer<Entry> sorted_entries(Texts texts, bool integers) {
   const std::size_t depth = integers ? 0 : common_prefix(texts);
-  Buffer<Entry> entries{texts.size()};
-  parallel_each(texts.size(), [&](std::size_t i) {
+  const auto entry_of = [&](std::size_t i) {
     const auto index = static_cast<std::uint32_t>(i);
-    entries[i] = integers ? integer_entry(texts[i], index) : entry_at(texts[i], depth, index);
-  });
+    return integers ? integer_entry(texts[i], index) : entry_at(texts[i], depth, index);
+  };
 
   const std::size_t buckets = std::bit_floor(std::clamp<std::size_t>(texts.size() >> 14, 1, 256));
   constexpr std::size_t oversampling = 8;
   std::vector<Entry> sample(buckets > 1 ? buckets * oversampling : 0);
   for (std::size_t i = 0; i < sample.size(); ++i) {
-    sample[i] = key_of(entries[i * entries.size() / sample.size()]);
+    sample[i] = key_of(entry_of(i * texts.size() / sample.size()));
   }
   std::ranges::sort(sample);
-  Buffer<std::uint8_t> bucket_of{entries.size()};
-  parallel_each(entries.size(), [&](std::size_t i) {
+  Buffer<std::uint8_t> bucket_of{texts.size()};
+  parallel_each(texts.size(), [&](std::size_t i) {
+    const Entry key = key_of(entry_of(i));
     std::size_t bucket = 0;
     for (std::size_t half = buckets / 2; half > 0; half /= 2) {
-      bucket += half * static_cast<std::size_t>(sample[(bucket + half) * oversampling] <=
-                                                key_of(entries[i]));
+      bucket += half * static_cast<std::size_t>(sample[(bucket + half) * oversampling] <= key);
     }
     bucket_of[i] = static_cast<std::uint8_t>(bucket);
   });
-  const auto grouped = group<Entry>(
-      buckets, entries.size(), [&](std::size_t i, auto&& emit) { emit(bucket_of[i], entries[i]); });
+  Groups<Entry> grouped;
+  grouped.offsets = group_into(
+      buckets, texts.size(), [&](std::size_t i, auto&& emit) { emit(bucket_of[i], i); },
+      [&](std::size_t entries) { grouped.items.resize(entries); },
+      [&](std::uint32_t slot, std::size_t i) { grouped.items[slot] = entry_of(i); });
   parallel_for(buckets, [&](std::size_t bucket, unsigned /*thread*/) {
-    const auto items = grouped[bucket];
-    const std::span into{entries.data() + grouped.offsets[bucket], items.size()};
-    std::ranges::copy(items, into.begin());
-    sort_entries(into, texts, depth, integers);
+    sort_entries(grouped[bucket], texts, depth, integers);
   });
-  return entries;
+  return std::move(grouped.items);
 }
 
 }  // namespace

@@ -21,6 +21,15 @@ Array<Id> as_ids(Buffer<std::uint32_t> ranks) {
   return {{reinterpret_cast<const Id*>(owner->data()), owner->size()}, owner};
 }
 
+/// A few words among many numbers are as likely to be a typing slip or a row of totals as ids.
+std::string describe_odd_ids(const Names& ids) {
+  std::uint32_t odd = ids.count - 1;
+  while (is_canonical_integer(ids.text(odd))) --odd;
+  return fmt::format(
+      "most ids are integers, but some are not, such as {}; each is a vertex of its own",
+      quote(ids.text(odd)));
+}
+
 std::string describe_bad_weight(std::string_view text) {
   if (text.empty()) return "the weight is missing";
   if (parse_real(with_decimal_point(text)) || parse_real(text)) {
@@ -256,7 +265,10 @@ Attribute EdgeSink::by_vertex(Column& column) const {
 
 Graph EdgeSink::finish(std::string name) {
   graph_.origin.name = std::move(name);
+  const std::uint64_t texts = ids_.text_count();
   graph_.ids = ids_.finish({sources_, targets_, vertices_});
+  if (!graph_.ids.all_integers && 4 * texts <= graph_.vertex_count())
+    note(describe_odd_ids(graph_.ids));
   budget_.check({static_cast<double>(graph_.vertex_count()), static_cast<double>(sources_.size())},
                 graph_.origin.name + " has");
   check_vertex_count();

@@ -28,24 +28,21 @@ constexpr bool trusts_checksums = false;
 constexpr bool trusts_checksums = true;
 #endif
 
-/// Written with the top bit flipped, since every x86-64 compares signed vectors only.
 template <class T>
 bool all_below(std::span<const T> items, std::uint64_t bound) {
-  using Signed = std::make_signed_t<T>;
-  const auto flipped = [](auto item) {
-    return static_cast<Signed>(static_cast<Signed>(item) ^ std::numeric_limits<Signed>::min());
-  };
-  const Signed last = flipped(bound - 1);
-  Signed beyond = 0;
-  for (const T item : items) beyond |= flipped(item) > last ? -1 : 0;
+  using Number = std::make_unsigned_t<T>;
+  const auto last = static_cast<Number>(bound - 1);
+  Number beyond = 0;
+  for (const T item : items) beyond |= static_cast<Number>(static_cast<Number>(item) > last);
   return items.empty() || (bound > 0 && beyond == 0);
 }
 
 /// Whether `offsets` climb from zero to `total`.
 template <class T>
 bool are_offsets(std::span<const T> offsets, std::uint64_t total) {
-  unsigned falls = 0;
-  for (std::size_t i = 1; i < offsets.size(); ++i) falls |= offsets[i] < offsets[i - 1] ? ~0U : 0;
+  T falls = 0;
+  for (std::size_t i = 1; i < offsets.size(); ++i)
+    falls |= static_cast<T>(offsets[i] < offsets[i - 1]);
   return !offsets.empty() && falls == 0 && offsets.front() == 0 && offsets.back() == total;
 }
 

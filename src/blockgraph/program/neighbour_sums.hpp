@@ -42,7 +42,22 @@ template <class T, class Receive>
 void sum_over_neighbours(const View& view, std::span<const T> items, const Receive& receive) {
   if (view.arcs().width == 4) return detail::sum_slots<4>(view, items.data(), receive);
   if (view.arcs().width == 8) return detail::sum_slots<8>(view, items.data(), receive);
-  for (const Vertex v : view.owned()) receive(v, detail::sum_of(view.neighbours(v), items.data()));
+  // Each mispredicted end of a row drains the loads in flight, so items are fetched well ahead.
+  constexpr std::size_t ahead = 48;
+  const std::span<const Vertex> targets = view.arcs().targets;
+  for (const Vertex v : view.owned()) {
+    const auto neighbours = view.neighbours(v);
+    const bool far_from_end =
+        targets.data() + targets.size() - (neighbours.data() + neighbours.size()) >
+        std::ptrdiff_t{ahead};
+    const std::size_t lead = far_from_end ? ahead : 0;
+    T sum{};
+    for (const Vertex& neighbour : neighbours) {
+      __builtin_prefetch(items.data() + (&neighbour)[lead]);
+      sum += items[neighbour];
+    }
+    receive(v, sum);
+  }
 }
 
 }  // namespace blockgraph

@@ -19,9 +19,9 @@ void* mapped(void* result) {
   return result;
 }
 
+/// Below a few megabytes, what huge pages round up and must clear outweighs what they save.
 void* advise(void* data, std::size_t bytes) {
-  static const std::size_t huge_from = getenv("HUGE") ? atol(getenv("HUGE")) << 20 : 0;
-  if (bytes >= huge_from) madvise(data, whole_pages(bytes), MADV_HUGEPAGE);
+  if (bytes >= 3 * huge_page) madvise(data, whole_pages(bytes), MADV_HUGEPAGE);
   return data;
 }
 

@@ -47,6 +47,17 @@ bool tabs_are_blanks(const std::vector<SampleRow>& by_tab, const std::vector<Sam
   const auto same_width = [&](const SampleRow& row) {
     return row.cells.size() == by_blank[0].cells.size();
   };
+  const auto has_two_numbers = [](const SampleRow& row) {
+    return is_numeric(row[0]) && is_numeric(row[1]);
+  };
+  const auto has_empty_end = [](const SampleRow& row) {
+    return row[0].empty() || (row.cells.size() > 1 && row[1].empty());
+  };
+  if (std::ranges::all_of(by_blank, has_two_numbers) &&
+      !std::ranges::all_of(by_tab, has_two_numbers) &&
+      std::ranges::none_of(by_tab, has_empty_end)) {
+    return true;
+  }
   return !std::ranges::all_of(by_tab, fits) && std::ranges::all_of(by_blank, fits) &&
          std::ranges::all_of(by_blank, same_width) &&
          std::ranges::none_of(by_tab, [](const SampleRow& row) {
