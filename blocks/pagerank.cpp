@@ -19,7 +19,11 @@ struct PageRank : Program<double, double, Buffer<double>, double> {
 
   void compute(Step& step) const {
     const View graph = step.graph();
-    const auto ranks = step.values();
+    // Ranks live on only as shares, so until the last round they stay in memory that is in the
+    // cache.
+    auto& passing = step.scratch<Buffer<double>>();
+    passing.resize(graph.size());
+    const std::span<double> ranks = step.round() == iterations ? step.values() : passing;
     const double vertices = step.vertex_count();
     Buffer<double>& shares = step.state();
     if (step.round() == 0) {

@@ -81,7 +81,16 @@ Labels find_clusters(const Level& level, std::uint64_t cap, std::uint64_t seed) 
   Labels clusters{level.size()};
   std::iota(clusters.begin(), clusters.end(), 0);
   Propagation propagation{level, clusters, level.size(), cap, seed};
-  for (std::uint32_t v = 0; v < level.size(); ++v) propagation.reconsider(v);
+  // In id order clusters grow as streaks. Shuffling short runs keeps them round, and the cache
+  // warm.
+  std::vector<std::uint32_t> run(1024);
+  std::iota(run.begin(), run.end(), 0);
+  Random{seed}.shuffle(run);
+  for (std::uint32_t first = 0; first < level.size(); first += run.size()) {
+    for (const std::uint32_t offset : run) {
+      if (first + offset < level.size()) propagation.reconsider(first + offset);
+    }
+  }
   if (propagation.groups() > level.size() / 3) propagation.gather_singles();
   return clusters;
 }

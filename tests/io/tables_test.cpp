@@ -29,6 +29,9 @@ TEST_CASE("a table saved in any usual way reads as the clean one does") {
       "note,:END_ID,:START_ID,weight:float\n\"a\n\"\"b\"\"\",Zürich,New York,1.5\n,東京,Zürich,2\n",
       "src,dst,cost\nNew York,Zürich,1.5\nsrc,dst,cost\n# a remark\nZürich,東京,2\n",
       "New York,Zürich,1.5\nZürich,東京,2\n",
+      "New York,Zürich,,1.5\nZürich,東京,,2\n",
+      "from,to,weight\nNew York,Zürich,1.5\n\xef\xbb\xbf"
+      "from,to,weight\nZürich,東京,2\n",
       "here,there,weight\nNew York,Zürich,1.5\nZürich,東京,2\n"};
   for (const std::string& text : saved) {
     for (const char* line_end : {"\n", "\r\n", "\r", "\r\r\n"}) {
@@ -93,6 +96,12 @@ TEST_CASE("a bad row gives its file, its line and its text") {
                                 8}),
                 "UTF-16");
   CHECK_REFUSED(InputError, list("1 " + std::string(70'000, 'x') + "\n"), "the limit is 65536");
+}
+
+TEST_CASE("ids that may be slips are pointed out") {
+  const auto note = [](const char* text) { return parse_graph("g.txt", text).origin.notes.at(0); };
+  CHECK(note("1 2.0\n2 3.0\n").find("'2.0' and '2' are different") != std::string::npos);
+  CHECK(note("1 2\n2 3\nTotal 4\n").find("such as 'Total'") != std::string::npos);
 }
 
 TEST_CASE("skipped rows are counted") {

@@ -29,6 +29,9 @@ TEST_CASE("a mistake in a job file names its line and the nearest right word") {
            {"graph: g.txt\nprogram: bsf\n", "j.yaml:2: unknown program 'bsf'. Did you mean 'bfs'?"},
            {start + "output: \"x\nworkers: 2\n", "never closed"},
            {start + "---\nworkers: 2\n", "j.yaml:5: more follows"},
+           {start + "workers:\xc2\xa0"
+                    "2\n",
+            "j.yaml:4: a no-break space"},
            {"a: &x [*x]\n", "aliases"},
            {",", "a job needs keys"},
            {std::string(1000, '['), "j.yaml:1:"}}) {

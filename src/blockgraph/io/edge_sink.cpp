@@ -21,8 +21,18 @@ Array<Id> as_ids(Buffer<std::uint32_t> ranks) {
   return {{reinterpret_cast<const Id*>(owner->data()), owner->size()}, owner};
 }
 
-/// A few words among many numbers are as likely to be a typing slip or a row of totals as ids.
-std::string describe_odd_ids(const Names& ids) {
+/// A few words among many numbers are as likely to be a slip or a row of totals as ids, and `1.0`
+/// beside `1` is what a column of floating-point numbers makes of one id.
+std::optional<std::string> doubt_about(const Names& ids, std::uint64_t texts) {
+  if (ids.all_integers) return std::nullopt;
+  for (std::uint32_t i = 0; i < std::min(ids.count, 1000U); ++i) {
+    const std::string id = ids.text(i);
+    if (id.ends_with(".0") && ids.find(id.substr(0, id.size() - 2))) {
+      return fmt::format("ids are text, so {} and {} are different vertices", quote(id),
+                         quote(id.substr(0, id.size() - 2)));
+    }
+  }
+  if (4 * texts > ids.count) return std::nullopt;
   std::uint32_t odd = ids.count - 1;
   while (is_canonical_integer(ids.text(odd))) --odd;
   return fmt::format(
@@ -267,8 +277,7 @@ Graph EdgeSink::finish(std::string name) {
   graph_.origin.name = std::move(name);
   const std::uint64_t texts = ids_.text_count();
   graph_.ids = ids_.finish({sources_, targets_, vertices_});
-  if (!graph_.ids.all_integers && 4 * texts <= graph_.vertex_count())
-    note(describe_odd_ids(graph_.ids));
+  if (const auto doubt = doubt_about(graph_.ids, texts)) note(*doubt);
   budget_.check({static_cast<double>(graph_.vertex_count()), static_cast<double>(sources_.size())},
                 graph_.origin.name + " has");
   check_vertex_count();

@@ -28,6 +28,13 @@ constexpr bool trusts_checksums = false;
 constexpr bool trusts_checksums = true;
 #endif
 
+// The checks are loops over whole arrays, so wider vectors shorten the wait before a run.
+#if defined(__x86_64__) && !defined(__clang__)
+#define WITH_WIDE_VECTORS [[gnu::flatten, gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
+#else
+#define WITH_WIDE_VECTORS
+#endif
+
 template <class T>
 bool all_below(std::span<const T> items, std::uint64_t bound) {
   using Number = std::make_unsigned_t<T>;
@@ -228,7 +235,7 @@ class Store final : public Integrity {
     require(listed && intact(names.numbers) && intact(names.offsets) && intact(names.bytes), what);
   }
 
-  bool sound_vertices(const Block& block) const {
+  WITH_WIDE_VECTORS bool sound_vertices(const Block& block) const {
     if (!intact(block.ids) || !intact(block.owners) || !intact(block.copy_offsets) ||
         !intact(block.copies) || !all_below<Id>(block.ids, vertices()) ||
         !are_offsets<std::uint32_t>(block.copy_offsets, block.copies.size())) {
@@ -251,7 +258,7 @@ class Store final : public Integrity {
            });
   }
 
-  bool sound_arcs(const Block& block, const Adjacency& arcs) const {
+  WITH_WIDE_VECTORS bool sound_arcs(const Block& block, const Adjacency& arcs) const {
     return intact(arcs.offsets) && are_offsets<std::uint32_t>(arcs.offsets, arcs.targets.size()) &&
            arcs.offsets[block.owned] == arcs.targets.size() && intact(arcs.targets) &&
            all_below<Vertex>(arcs.targets, block.size()) && intact(arcs.slots) &&

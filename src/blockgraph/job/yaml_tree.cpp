@@ -113,6 +113,12 @@ std::string made_plain(std::string text) {
 
 YamlNode parse_yaml(const std::string& text, const std::string& name) {
   TreeBuilder builder{name};
+  for (const char* misplaced : {":\xc2\xa0", "\n\xc2\xa0"}) {
+    if (const std::size_t at = text.find(misplaced); at != std::string::npos) {
+      builder.refuse(1 + static_cast<int>(std::ranges::count(text.substr(0, at + 1), '\n')),
+                     "a no-break space stands where YAML needs a plain one. Type it again.");
+    }
+  }
   std::istringstream stream{made_plain(text)};
   try {
     YAML::Parser parser{stream};

@@ -65,6 +65,7 @@ bool same_letters(std::string_view a, std::string_view b) {
 }
 
 std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   constexpr std::string_view no_break_space = "\xc2\xa0";
   for (;;) {
     if (text.starts_with(' ') || text.starts_with('\t')) {
@@ -73,6 +74,8 @@ std::string_view trimmed(std::string_view text) {
       text.remove_suffix(1);
     } else if (text.starts_with(no_break_space)) {
       text.remove_prefix(no_break_space.size());
+    } else if (text.starts_with(byte_order_mark)) {
+      text.remove_prefix(byte_order_mark.size());
     } else if (text.ends_with(no_break_space)) {
       text.remove_suffix(no_break_space.size());
     } else {

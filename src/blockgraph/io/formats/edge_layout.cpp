@@ -254,7 +254,8 @@ class LayoutFinder {
   void choose_weight(Sample data) {
     if (layout_.has_dictionaries) return;
     Cells& names = layout_.names;
-    const std::size_t third = std::max(layout_.source, layout_.target) + 1;
+    std::size_t third = std::max(layout_.source, layout_.target) + 1;
+    while (third + 1 < names.size() && names[third].empty()) ++third;
     if (numbered_ && third < names.size() && options_.source_column.empty()) {
       const auto is_word = [&](const SampleRow& row) {
         return !row[third].empty() && !looks_like_a_weight(row[third]);
