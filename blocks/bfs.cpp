@@ -2,7 +2,7 @@
 //
 // Each block runs boost::breadth_first_visit, through `Search`, from the vertices that mail has
 // improved, and sends the ghosts that improve in turn. Rounds follow the blocks that a shortest
-// path crosses, not its hops.
+// path crosses, not its hops. The few levels that hold most of a small world are taken bottom-up.
 #include "blockgraph/program.hpp"
 
 namespace blockgraph {
@@ -25,6 +25,7 @@ struct Bfs : Program<Hops> {
   void compute(Step& step) const {
     Search search{step};
     for (const auto [v, hops] : step.inbox()) search.offer(v, hops);
+    search.pull_dense_levels(step);
     for (const Vertex ghost : search.run(extend)) step.send(ghost, step.values()[ghost]);
   }
 

@@ -68,6 +68,13 @@ TEST_CASE("weights built to defeat wide waves still cost little") {
   CHECK(result.metrics.total().edges_scanned < 60 * length);
 }
 
+TEST_CASE("bfs takes a small world's dense levels without reading most of their edges") {
+  BlockGraph graph = partition(generate({"kron", 14, 1}), {.blocks = 2});
+  const Result result = run(graph, "bfs", {{"source", "0"}}, {.workers = 2});
+  CHECK(cell_number(result.fact("reached")) > 0.9 * graph.graph.vertex_count());
+  CHECK(result.metrics.total().edges_scanned < graph.graph.edge_count());
+}
+
 TEST_CASE("many runs share the rounds, and each gets its own answer") {
   BlockGraph graph = partition(generate({"road", 10, 1}), {.blocks = 12});
   provide(graph, {.weights = true});

@@ -34,6 +34,7 @@ TEST_CASE("each format gives its edges, weights and isolated vertices") {
     CHECK(ids_text(graph.ids) == "1 2 3 4");
   }
   CHECK(edges_of("g.graph", "3 1 11\n7 3 5\n7\n7 1 5\n") == "1>3:5 3>1:5");
+  CHECK(ids_text(parse_graph("g.graph", "4 1\r2\r1\r\r\r").ids) == "1 2 3 4");
   CHECK(edges_of("g.net", "*vertices 2\n*matrix\n0 3\n0 0\n*edgeslist\n1 2\n") ==
         "1>2:3 1>2:1 2>1:1");
   CHECK(edges_of("g.mtx", "%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 1\n") ==

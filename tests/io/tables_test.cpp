@@ -58,7 +58,9 @@ TEST_CASE("an edge list typed in any usual way reads as the clean one does") {
 
 TEST_CASE("ids that look like a header or a comment are still ids") {
   CHECK(list("v1 v2\nv3 v4\n") == "v1>v2 v3>v4");
-  CHECK(list("source target\ntarget end\n") == "source>target target>end");
+  CHECK(csv("from,to\nto,be\nfar,from\n") == "to>be far>from");
+  CHECK(csv("from,to\n\" a\",a\n") == " a>a");
+  CHECK(list("Our social network\nann bob\nbob cy\n") == "ann>bob bob>cy");
   CHECK(list("a b\nc d\n") == "a>b c>d");
   CHECK(csv("source,target\n#cats,#dogs\n") == "#cats>#dogs");
   CHECK(csv("from,to\n5\" pipe,\"x, y\"\n") == "5\" pipe>x, y");
@@ -70,6 +72,11 @@ TEST_CASE("what is ambiguous is asked about, and the flag settles it") {
   CHECK_REFUSED(InputError, csv("red,green\nblue,pink\n"), "--no-header");
   CHECK(csv("red,green\nblue,pink\n", {.header = true}) == "blue>pink");
   CHECK(csv("red,green\nblue,pink\n", {.header = false}) == "red>green blue>pink");
+  for (const char* text :
+       {"from to\nto be\n", "buyer,seller\nann,bob\n", "My graph\n\nann bob\nbob cy\n"}) {
+    CHECK_REFUSED(InputError, list(text), "--no-header");
+  }
+  CHECK_REFUSED(InputError, list("0 1 2 3\n1 0 2 4\n2 0 1 5\n"), "--format adjacency");
   CHECK_REFUSED(InputError, csv("year,buyer,shop\n1999,x,y\n"), "--source-column");
   CHECK(csv("year,buyer,shop\n1999,x,y\n", {.source_column = "shop", .target_column = "2"}) ==
         "y>x");

@@ -16,7 +16,8 @@ double Attribute::number(std::size_t row) const {
 }
 
 std::string Attribute::numeral(std::uint32_t code) const {
-  return decimal_mark == ',' ? with_decimal_point(values.text(code)) : values.text(code);
+  const std::string text{trimmed(values.text(code))};
+  return decimal_mark == ',' ? with_decimal_point(text) : text;
 }
 
 const Attribute* find_attribute(const std::vector<Attribute>& attributes, std::string_view name) {

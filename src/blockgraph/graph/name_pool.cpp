@@ -103,7 +103,7 @@ void NamePool::resolve(NameColumn& column) {
   for (const auto& item : column.deferred_) items[next[shard_of(item.hash)]++] = item;
 
   const auto look_up = [&](unsigned number) {
-    constexpr std::size_t ahead = 12;
+    constexpr std::size_t ahead = 24;
     Shard& shard = (*shards_)[number];
     const std::pair before{shard.count, shard.records.size()};
     const std::size_t last = starts[number + 1];

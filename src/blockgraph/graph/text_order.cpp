@@ -128,16 +128,22 @@ SortedTexts sort_texts(Texts texts) {
   const bool integers = std::ranges::all_of(texts, is_canonical_integer);
   const Buffer<Entry> entries = sorted_entries(texts, integers);
 
+  constexpr std::size_t ahead = 16;
   Buffer<std::uint32_t> ranks{texts.size()};
   Buffer<std::uint64_t> offsets{texts.size() + 1};
   offsets[0] = 0;
   parallel_each(texts.size(), [&](std::size_t rank) {
+    const std::uint32_t soon = index_of(entries[std::min(rank + ahead, texts.size() - 1)]);
+    __builtin_prefetch(&ranks[soon]);
+    __builtin_prefetch(&texts[soon]);
     ranks[index_of(entries[rank])] = static_cast<std::uint32_t>(rank);
     offsets[rank + 1] = texts[index_of(entries[rank])].size();
   });
   std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
   Buffer<char> bytes{offsets.back()};
   parallel_each(texts.size(), [&](std::size_t i) {
+    __builtin_prefetch(&offsets[ranks[std::min(i + 2 * ahead, texts.size() - 1)]]);
+    __builtin_prefetch(bytes.data() + offsets[ranks[std::min(i + ahead, texts.size() - 1)]]);
     std::ranges::copy(texts[i], bytes.data() + offsets[ranks[i]]);
   });
   return {{.count = static_cast<std::uint32_t>(texts.size()),

@@ -6,6 +6,7 @@
 
 #include "blockgraph/graph/attribute.hpp"
 #include "blockgraph/io/tokenizer.hpp"
+#include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
 namespace {
@@ -37,6 +38,7 @@ void Batch::set_other_weight(std::string_view text, std::uint64_t line, bool dec
   if (weighed_ == edges_) return;
   weights.pad(edges_ - 1);
   weighed_ = edges_;
+  text = trimmed(text);
   const double weight =
       decimal_comma ? weights.push_text(with_decimal_point(text)) : weights.push_text(text);
   if (weight >= 0) return;

@@ -10,7 +10,8 @@
 namespace blockgraph {
 namespace {
 
-// The peak of a job with the default partitioner, as measured on the generated families.
+// About the peak of a job on the generated families. `range` needs less; `metis` on a small world
+// needs up to half as much again.
 constexpr double bytes_per_vertex = 56;
 constexpr double bytes_per_edge = 28;
 

@@ -138,7 +138,13 @@ std::size_t Input::whole_rows(std::size_t least, const Measure& measure) {
   for (std::size_t wanted = least;; wanted = std::min(4 * wanted, longest_line)) {
     const std::string_view text = waiting(wanted);
     if (ended_ && !text.empty() && !text.ends_with('\n')) {
-      buffer_.push_back('\n');
+      // One LF after bare CRs would make a single line end of them all.
+      if (text.ends_with('\r') && text.find('\n') == std::string_view::npos) {
+        std::fill(buffer_.end() - (text.size() - text.find_last_not_of('\r') - 1), buffer_.end(),
+                  '\n');
+      } else {
+        buffer_.push_back('\n');
+      }
       continue;
     }
     if (const std::size_t length = measure(text); length > 0) return length;

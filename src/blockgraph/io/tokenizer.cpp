@@ -223,7 +223,7 @@ const char* Rows::read_quoted(const char* at) {
     for (std::size_t i = 0; i < field.size(); i += field[i] == '"' ? 2 : 1) plain += field[i];
     field = plain;
   }
-  fields_.push_back(trimmed(field));
+  fields_.push_back(trimmed(field).empty() ? std::string_view{} : field);
   return close + 1;
 }
 

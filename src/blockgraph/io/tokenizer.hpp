@@ -24,7 +24,8 @@ struct BadRow {
 };
 
 /// Splits text into rows of fields. Double quotes protect a field, as in RFC 4180, but only
-/// delimited fields may span lines. Blanks round a field are dropped.
+/// delimited fields may span lines. Blanks round a field are dropped, unless they are inside
+/// quotes.
 class Rows {
  public:
   /// `text` must be empty or end with a line end.

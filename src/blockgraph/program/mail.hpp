@@ -25,7 +25,10 @@ struct Parcel {
 
 /// The messages that start a run.
 template <class Message>
-using Mail = std::vector<Parcel<Message>>;
+struct Mail : std::vector<Parcel<Message>> {
+  using std::vector<Parcel<Message>>::vector;
+  Mail(Address to, Message message) { this->push_back({to, std::move(message)}); }
+};
 
 /// The same message for each address.
 template <class Message>

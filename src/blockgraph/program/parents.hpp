@@ -99,7 +99,7 @@ std::unique_ptr<AnyProgram> make_search(Params& params) {
              : make_program<Base>(params);
 }
 
-template <template <class> class Base>
+template <template <class...> class Base>
 std::unique_ptr<AnyProgram> make_search(Params& params) {
   return for_weight_type(params, [&]<class Weight>() { return make_search<Base<Weight>>(params); });
 }

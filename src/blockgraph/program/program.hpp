@@ -101,7 +101,7 @@ std::unique_ptr<AnyProgram> for_weight_type(const Params& params, const Make& ma
       params.graph() != nullptr ? params.graph()->graph.weights : Weights{});
 }
 
-template <template <class> class P>
+template <template <class...> class P>
 std::unique_ptr<AnyProgram> make_program(Params& params) {
   return for_weight_type(params, [&]<class Weight>() { return make_program<P<Weight>>(params); });
 }
@@ -112,7 +112,7 @@ Registration register_program(const char* name, const char* summary) {
   return register_program(name, summary, [](Params& params) { return make_program<P>(params); });
 }
 
-template <template <class> class P>
+template <template <class...> class P>
 Registration register_program(const char* name, const char* summary) {
   return register_program(name, summary, [](Params& params) { return make_program<P>(params); });
 }

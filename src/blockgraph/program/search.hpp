@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "blockgraph/program/frontier.hpp"
+#include "blockgraph/program/pull.hpp"
 #include "blockgraph/program/report.hpp"
 #include "blockgraph/program/step.hpp"
 
@@ -166,6 +167,14 @@ class Search {
     if (!(label < labels_[v])) return;
     labels_[v] = label;
     waves_.pending.push_back({label, v});
+  }
+
+  /// For a search that counts hops and mails them as they are. Call it after offering the inbox and
+  /// before `run`: it takes over any level that is too dense to be worth following edge by edge.
+  /// It does so only in an undirected graph.
+  template <class Step>
+  void pull_dense_levels(Step& step) {
+    detail::pull_dense_levels(step, labels_, waves_.pending);
   }
 
   /// Offers `extend(label, weight)` across each edge of every vertex that improves, up to the

@@ -141,7 +141,8 @@ std::string id_space(const std::string& name) {
              : "";
 }
 
-std::string attribute_name(const std::string& name) {
+std::string attribute_name(const std::string& heading) {
+  std::string name{trimmed(heading)};
   for (const auto* label : {":type", ":label", "~label", "labele", "labelv"}) {
     if (same_letters(name, label)) return "label";
   }

@@ -8,6 +8,8 @@
 namespace blockgraph {
 namespace {
 
+constexpr Dialect dialect{.comment_marks = "cC#%"};
+
 struct Problem {
   std::string kind = "sp";
   std::uint64_t line = 0;  ///< Zero if there is no `p` line, as in some published arc lists.
@@ -20,22 +22,26 @@ bool is_letter(std::string_view field, char letter) {
 }
 
 Problem read_problem(Input& input, const EdgeSink& sink) {
-  const std::string sample = input.sample();
-  Rows rows{sample, {.comment_marks = "cC#%"}};
-  if (!rows.next() || is_letter(rows[0], 'a')) return {};
-  const std::string kind = lowercase(rows[1]);
-  const auto vertices = declared_count(rows[2]);
-  const auto edges = declared_count(rows[3]);
-  if (!is_letter(rows[0], 'p') || !vertices || !edges || rows.size() != 4 ||
+  std::optional<std::string> line;
+  std::vector<std::string> fields;
+  while ((line = input.peek_line()) && (fields = split_line(*line, dialect)).empty())
+    input.take_line();
+  if (!line || is_letter(fields[0], 'a')) return {};
+  const bool has_four = fields.size() == 4;
+  fields.resize(4);
+  const std::string kind = lowercase(fields[1]);
+  const auto vertices = declared_count(fields[2]);
+  const auto edges = declared_count(fields[3]);
+  if (!is_letter(fields[0], 'p') || !vertices || !edges || !has_four ||
       (kind != "sp" && kind != "tw" && kind != "edge" && kind != "col")) {
-    input.refuse(rows.line(),
+    input.refuse(input.line(),
                  fmt::format("expected 'p sp VERTICES ARCS' or 'p tw VERTICES EDGES', but "
                              "found {}. Correct it, or name another --format.",
-                             quote(rows.text())));
+                             quote(*line)));
   }
   sink.declare_size(input, *vertices, *edges);
-  input.skip_lines(rows.line());
-  return {kind, rows.line(), static_cast<std::uint32_t>(*vertices), *edges};
+  input.take_line();
+  return {kind, input.line() - 1, static_cast<std::uint32_t>(*vertices), *edges};
 }
 
 }  // namespace
@@ -62,7 +68,7 @@ void read_dimacs(Input& input, EdgeSink& sink) {
     }
     if (arcs || row.size() == first + 3) batch.set_weight(row[first + 2], row.line());
   };
-  parse_rows(input, sink, {{.comment_marks = "cC#%"}, parse});
+  parse_rows(input, sink, {dialect, parse});
   if (problem.line == 0) return;
   check_declared(input, problem.line, problem.edges, sink.edges() + sink.skipped_rows() - before,
                  arcs ? "arcs" : "edges");

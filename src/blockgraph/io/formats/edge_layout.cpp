@@ -53,6 +53,7 @@ class LayoutFinder {
  public:
   LayoutFinder(const TableShape& shape, const Input& input, const ReadOptions& options)
       : rows_{shape.rows},
+        separator_{shape.dialect.separator},
         delimited_{shape.dialect.is_delimited()},
         input_{input},
         options_{options} {}
@@ -92,8 +93,12 @@ class LayoutFinder {
       const bool fits = delimited_ || below.empty() || rows_[i].cells.size() <= widest(below);
       const bool doubted = !ends->certain && (has_numbers || (below.empty() && !delimited_) ||
                                               (i > 0 && !delimited_));
-      if (!fits || doubted || (options_.header != true && resembles_data(rows_[i], *ends, below)))
-        continue;
+      if (!fits || doubted) continue;
+      if (options_.header != true && resembles_data(rows_[i], *ends, below)) {
+        if (!ends->certain || i > 0) continue;
+        // In a graph of words, `from` and `to` are ids too. Only a table is sure to have a header.
+        if (!delimited_) ask_about(rows_[i]);
+      }
       if (std::ranges::any_of(rows_.first(i), [&](const SampleRow& above) {
             return !above[ends->source].empty() && !above[ends->target].empty() &&
                    resembles_data(above, *ends, below);
@@ -121,7 +126,8 @@ class LayoutFinder {
     if (row.cells.size() == 1)
       return numbers_below || (delimited_ && !resembles_data(row, {}, body));
     if (!numbers_below)
-      return !delimited_ && row.cells.size() > widest(body) + 1 && !resembles_data(row, {}, body);
+      return !delimited_ && row.cells.size() > widest(body) && !looks_like_a_weight(row[2]) &&
+             !resembles_data(row, {}, body);
     const bool header_follows =
         i + 1 < rows_.size() && !is_numeric(rows_[i + 1][0]) && !is_numeric(rows_[i + 1][1]);
     return (row.cells.size() != widest(body) || header_follows) && !resembles_data(row, {}, body);
@@ -134,7 +140,7 @@ class LayoutFinder {
                          is_header(rows_[layout_.top], rows_.subspan(layout_.top + 1));
   }
 
-  bool is_header(const SampleRow& row, Sample below) const {
+  bool is_header(const SampleRow& row, Sample below) {
     // pandas leaves the corner above its index empty, and may number the other columns.
     if (row[0].empty() && row.cells.size() >= 3 && !below.empty() && !below[0][0].empty()) {
       return below[0][0] == "0" || !std::ranges::any_of(row.cells, is_numeric);
@@ -152,7 +158,15 @@ class LayoutFinder {
     }
     const bool is_id_like = std::ranges::count_if(row[0] + row[1], is_digit) > 2 ||
                             (row[0] + row[1]).find_first_of("@/") != std::string::npos;
-    if (delimited_ && !is_id_like && input_.file_name().ends_with("sv")) ask_about(row);
+    if (is_id_like) return false;
+    // Lists between blanks or tabs seldom have a header, but a title often has an empty line below
+    // it.
+    const bool is_table =
+        delimited_ && (separator_ != '\t' || input_.file_name().ends_with(".tsv"));
+    const bool stands_apart =
+        below.size() >= 2 && below[0].line > row.line + 1 && below[1].line == below[0].line + 1;
+    if (is_table || stands_apart) ask_about(row);
+    layout_.doubts_first_row = below.size() >= 20;
     return false;
   }
 
@@ -197,7 +211,8 @@ class LayoutFinder {
       for (std::size_t i = 1; i < std::min<std::size_t>(row.cells.size(), 64); ++i)
         arcs.emplace(row[0], row[i]);
     }
-    const bool mutual = heads.size() == data.size() && data.size() >= 3 &&
+    std::erase_if(arcs, [&](const auto& arc) { return !heads.contains(arc.second); });
+    const bool mutual = heads.size() == data.size() && arcs.size() > data.size() &&
                         std::ranges::all_of(arcs, [&](const auto& arc) {
                           return arc.first != arc.second && arcs.contains({arc.second, arc.first});
                         });
@@ -268,6 +283,7 @@ class LayoutFinder {
   }
 
   Sample rows_;
+  char separator_;
   bool delimited_;
   const Input& input_;
   const ReadOptions& options_;

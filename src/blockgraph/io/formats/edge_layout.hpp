@@ -9,7 +9,8 @@ namespace blockgraph {
 struct EdgeLayout {
   std::size_t top = 0;  ///< The first sample row that is not a title.
   bool has_header = false;
-  Cells names;  ///< Of every column: from the header, from a comment, or made up.
+  bool doubts_first_row = false;  ///< It is read as an edge, though it is like no other.
+  Cells names;                    ///< Of every column: from the header, from a comment, or made up.
   std::size_t source = 0;
   std::size_t target = 1;
   std::optional<std::size_t> weight;

@@ -66,6 +66,11 @@ class EdgeTable {
       sink_.ids_have_spaces = true;
       sink_.note("ids start with the name of their id space, since the spaces differ");
     }
+    if (layout_.doubts_first_row && !sink_.options().header) {
+      const SampleRow& first = shape_.rows[layout_.top];
+      sink_.note(fmt::format("line {} of {} taken as an edge: {}; if it is a heading, add --header",
+                             first.line, input_.name(), quote(first.text)));
+    }
     if (layout_.has_header && !end_columns(layout_.names) &&
         sink_.options().source_column.empty()) {
       const SampleRow& header = shape_.rows[layout_.top];

@@ -80,6 +80,7 @@ const std::string& SampleRow::operator[](std::size_t column) const {
 }
 
 bool is_numeric(std::string_view text) {
+  text = trimmed(text);
   return parse_real(text) || parse_real(with_decimal_point(text));
 }
 
