@@ -102,8 +102,8 @@ struct Condensation {
       }
     }
     for (const Vertex v : graph.boundary()) nodes[node_of[v]].open = leads_out[node_of[v]];
-    for (auto arc = arcs.rbegin(); arc != arcs.rend(); ++arc)
-      nodes[(*arc)[1]].open |= nodes[(*arc)[0]].open;
+    std::ranges::reverse(arcs);
+    for (const auto [from, to] : arcs) nodes[to].open |= nodes[from].open;
     return arcs;
   }
 };

@@ -43,8 +43,8 @@ struct KCore : Program<Degree, Degree, Peeling, Least<Degree>> {
     };
     for (const auto [v, count] : step.inbox()) lose(v, count);
     std::vector<Vertex> ghosts;
-    for (std::size_t i = 0; i < peeled.size(); ++i) {
-      for (const Vertex neighbour : graph.neighbours(peeled[i])) {
+    for (std::size_t done = 0; done < peeled.size();) {  // The list grows as it is read.
+      for (const Vertex neighbour : graph.neighbours(peeled[done++])) {
         if (!graph.is_ghost(neighbour)) {
           lose(neighbour, 1);
         } else if (degrees[neighbour]++ == 0) {

@@ -4,11 +4,10 @@
 // Goldberg and Tarjan's push-relabel, in turns of three phases: a search back from the sink gives
 // exact heights; boundary vertices publish theirs; and blocks push their excess downhill. While
 // pushing, only interior vertices are lifted, so heights stay valid without any exchange. Boost's
-// own flows need the whole graph. Real capacities become 126-bit fixed point, so no rounding
-// depends on the order of the pushes.
+// own flows need the whole graph. Real capacities become 124-bit fixed point.
 #include <deque>
 
-#include "blockgraph/program.hpp"
+#include "blocks/residual.hpp"
 
 namespace blockgraph {
 namespace {
@@ -30,15 +29,15 @@ struct Note {
   Height height = 0;
 };
 
-template <class Flow>
+template <class Weight>
 struct Network {
-  std::vector<std::array<Flow, 2>> room;  ///< By arc of the simple view: along it, and against it.
+  Residual<Weight> room;
   std::vector<Height> heights;
   std::int64_t lifts_left = 0;
 };
 
-template <class Weight, class Flow = std::conditional_t<sizeof(Weight) == 4, std::uint64_t, Int128>>
-struct MinCut : Program<Side<Flow>, Note<Flow>, Network<Flow>, std::uint64_t> {
+template <class Weight, class Flow = FlowOf<Weight>>
+struct MinCut : Program<Side<Flow>, Note<Flow>, Network<Weight>, std::uint64_t> {
   using Step = typename MinCut::Step;
   static constexpr Needs needs{.weights = true, .in_edges = true, .simple = true};
   static constexpr bool order_free = true;
@@ -78,8 +77,8 @@ struct MinCut : Program<Side<Flow>, Note<Flow>, Network<Flow>, std::uint64_t> {
     Search<Height> search{step, heights};
     if (step.phase_begins() && step.block().index == sink.block) search.offer(sink.vertex, 0);
     for (const auto& [v, note] : step.inbox()) search.offer(v, note.height);
-    const auto climb = [room = room.data()](Height h, Edge e) {
-      return room[e.index][1] > 0 ? h + 1 : cut_off;
+    const auto climb = [&room = room](Height h, Edge e) {
+      return room.against(e) > 0 ? h + 1 : cut_off;
     };
     for (const Vertex ghost : search.template run<Edge>(step.simple(), climb))
       step.send(ghost, {.height = heights[ghost]});
@@ -104,27 +103,23 @@ struct MinCut : Program<Side<Flow>, Note<Flow>, Network<Flow>, std::uint64_t> {
   void discharge(Step& step) const {
     const View graph = step.simple();
     const auto sides = step.values();
-    Network<Flow>& network = step.state();
+    Network<Weight>& network = step.state();
     std::deque<Vertex> active;
     const auto arrive = [&](Vertex v, Vertex from, Flow amount) {
-      const auto row = graph.arcs().targets.subspan(graph.arcs().offsets[v], graph.degree(v));
-      auto& room =
-          network
-              .room[graph.arcs().offsets[v] + (std::ranges::lower_bound(row, from) - row.begin())];
-      room = {room[0] + amount, room[1] - amount};
-      if ((sides[v].excess += amount) == amount && is_active(step, v)) active.push_back(v);
+      network.room.receive(v, from, amount);
+      sides[v].excess += amount;
+      if (sides[v].excess == amount && is_active(step, v)) active.push_back(v);
     };
     const auto push = [&](Edge e, Flow amount) {
       if (amount == 0) return;
-      auto& room = network.room[e.index];
-      room = {room[0] - amount, room[1] + amount};
+      network.room.send(e, amount);
       graph.is_ghost(e.target) ? step.send(e.target, {amount, step.address(e.source)})
                                : arrive(e.target, e.source, amount);
     };
     if (step.phase() == 0 && step.phase_begins()) {
-      measure(step);
+      network = {{step, exponent}, std::vector<Height>(graph.size(), cut_off)};
       if (step.block().index == source.block) {
-        for (const Edge e : graph.edges_from(source.vertex)) push(e, network.room[e.index][0]);
+        for (const Edge e : graph.edges_from(source.vertex)) push(e, network.room.along(e));
       }
     } else if (step.phase_begins()) {
       network.lifts_left = step.block().owned;
@@ -139,12 +134,12 @@ struct MinCut : Program<Side<Flow>, Note<Flow>, Network<Flow>, std::uint64_t> {
       Height lowest = cut_off;
       for (const Edge e : graph.edges_from(v)) {
         if (network.heights[e.target] < network.heights[v]) {
-          const Flow amount = std::min(sides[v].excess, network.room[e.index][0]);
+          const Flow amount = std::min(sides[v].excess, network.room.along(e));
           sides[v].excess -= amount;
           push(e, amount);
           if (sides[v].excess == 0) break;
         }
-        if (network.room[e.index][0] > 0) lowest = std::min(lowest, network.heights[e.target]);
+        if (network.room.along(e) > 0) lowest = std::min(lowest, network.heights[e.target]);
       }
       if (sides[v].excess == 0 || v < step.block().boundary || lowest == cut_off ||
           --network.lifts_left < 0)
@@ -152,30 +147,6 @@ struct MinCut : Program<Side<Flow>, Note<Flow>, Network<Flow>, std::uint64_t> {
       network.heights[v] = lowest + 1;
       active.push_back(v);
     }
-  }
-
-  /// Adds up parallel edges into the room of each arc of the simple view.
-  void measure(Step& step) const {
-    const View graph = step.simple();
-    auto& [room, heights, lifts_left] = step.state();
-    room.resize(num_edges(graph));
-    heights.assign(graph.size(), cut_off);
-    std::vector<std::uint32_t> arc_to(graph.size());
-    const std::array views{step.graph(), step.reversed()};
-    for (const Vertex v : graph.owned()) {
-      for (const Edge e : graph.edges_from(v)) arc_to[e.target] = e.index;
-      for (const std::size_t way : {0, 1}) {
-        const auto weights = views[way].template weights<Weight>();
-        for (const Edge e : views[way].edges_from(v)) {
-          if (e.target != v) room[arc_to[e.target]][way] += as_flow(weights[e.index]);
-        }
-      }
-    }
-  }
-
-  Flow as_flow(Weight weight) const {
-    if constexpr (std::is_floating_point_v<Weight>) weight = std::ldexp(weight, exponent);
-    return static_cast<Flow>(weight);
   }
 
   void report(Report<Side<Flow>>& out) const {

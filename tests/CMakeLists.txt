@@ -26,6 +26,12 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
 
+# The examples are projects of their own. This shows them to the compiler's warnings and the linter.
+add_library(blockgraph_examples OBJECT EXCLUDE_FROM_ALL
+  ../examples/embedded/embedded.cpp ../examples/nearest/nearest.cpp)
+target_link_libraries(blockgraph_examples PRIVATE blockgraph::plugin)
+add_dependencies(blockgraph_tests blockgraph_examples)
+
 blockgraph_tool(blockgraph_benchmark benchmark/main.cpp benchmark/peers.cpp)
 target_link_libraries(blockgraph_benchmark PRIVATE CLI11::CLI11)
 target_compile_definitions(blockgraph_benchmark PRIVATE

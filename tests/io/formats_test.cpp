@@ -98,7 +98,7 @@ TEST_CASE("generated graphs come back from every format that is written") {
     CHECK(edges_text(graph) != edges_text(generate({family, 8, 6})));
     for (const std::string name : {"g.txt", "g.csv", "g.tsv", "g.gr", "g.mtx", "g.graph"}) {
       if (graph.directed() && name == "g.graph") continue;
-      CAPTURE(family + " " + name);
+      INFO(family, " ", name);
       OutputFile file{box / name};
       write_graph(graph, graph_format(name), file);
       file.commit();

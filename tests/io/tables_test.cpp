@@ -30,8 +30,7 @@ TEST_CASE("a table saved in any usual way reads as the clean one does") {
       "src,dst,cost\nNew York,Zürich,1.5\nsrc,dst,cost\n# a remark\nZürich,東京,2\n",
       "New York,Zürich,1.5\nZürich,東京,2\n",
       "New York,Zürich,,1.5\nZürich,東京,,2\n",
-      "from,to,weight\nNew York,Zürich,1.5\n\xef\xbb\xbf"
-      "from,to,weight\nZürich,東京,2\n",
+      "from,to,weight\nNew York,Zürich,1.5\n\357\273\277from,to,weight\nZürich,東京,2\n",
       "here,there,weight\nNew York,Zürich,1.5\nZürich,東京,2\n"};
   for (const std::string& text : saved) {
     for (const char* line_end : {"\n", "\r\n", "\r", "\r\r\n"}) {

@@ -1,3 +1,4 @@
+#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
 #include "blockgraph/job/job_file.hpp"
@@ -41,8 +42,10 @@ TEST_CASE("a mistake in a job file names its line and the nearest right word") {
 
 TEST_CASE("job files keep text as text, whatever their line ends") {
   for (const std::string end : {"\n", "\r\n", "\r"}) {
-    const Job job = job_of("\xef\xbb\xbf# note" + end + "graph: {path: g.txt}" + end + end +
-                           "program: {name: bfs, source: 007}" + end + "workers: 010" + end);
+    const Job job = job_of(
+        boost::replace_all_copy(std::string{"\xef\xbb\xbf# note\ngraph: {path: g.txt}\n\nprogram: "
+                                            "{name: bfs, source: 007}\nworkers: 010\n"},
+                                "\n", end));
     CHECK(job.graph.paths.at(0) == "jobs/g.txt");
     CHECK(job.arguments.at("source").values.at(0) == "007");
     CHECK(job.run.workers == 10);

@@ -66,9 +66,9 @@ class TableWriter {
     if (const auto* text = std::get_if<std::string>(&cell)) return append_text(out, *text);
     const auto* real = std::get_if<double>(&cell);
     const bool is_empty = std::holds_alternative<std::monostate>(cell);
-    if (format_ == TableFormat::jsonl && (is_empty || (real != nullptr && !std::isfinite(*real)))) {
-      out.append("null"sv);
-    } else if (format_ == TableFormat::ldbc && is_empty) {
+    const bool is_null =
+        is_empty || (format_ == TableFormat::jsonl && real != nullptr && !std::isfinite(*real));
+    if (is_null && (format_ == TableFormat::jsonl || format_ == TableFormat::ldbc)) {
       out.append("null"sv);
     } else if (format_ == TableFormat::ldbc && real != nullptr && std::isinf(*real)) {
       out.append(column.counts_hops ? "9223372036854775807"sv : "infinity"sv);

@@ -105,7 +105,7 @@ Assignment stored_assignment(const BlockGraph& store,
   return assignment;
 }
 
-Prepared prepare_from_store(const GraphSource& source, PartitionOptions options) {
+Prepared prepare_from_store(const GraphSource& source, const PartitionOptions& options) {
   Stopwatch watch;
   BlockGraph store = open_source(source);
   const GraphOptions& wanted = source.options;

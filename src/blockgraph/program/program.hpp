@@ -43,7 +43,10 @@ constexpr bool well_formed() {
                        !std::is_default_constructible_v<P>) {
     static_assert(sizeof(P) == 0, "blockgraph: a program's constructor takes Params&, or nothing");
   } else if constexpr (
-      requires { &P::combine; } && !requires(typename P::Message m) { m = P::combine(m, m); }) {
+      requires { &P::combine; } &&
+      !requires(typename P::Message m) {
+        { P::combine(m, m) } -> std::convertible_to<typename P::Message>;
+      }) {
     static_assert(sizeof(P) == 0, "blockgraph: write `static Message combine(Message, Message)`");
   } else if constexpr (
       requires { &P::key; } &&
@@ -51,7 +54,9 @@ constexpr bool well_formed() {
     static_assert(sizeof(P) == 0, "blockgraph: write `static double key(Message)`");
   } else if constexpr (
       requires { &P::start; } &&
-      !requires(const P& p, Mail<typename P::Message> mail) { mail = p.start(); }) {
+      !requires(const P& p) {
+        { p.start() } -> std::convertible_to<Mail<typename P::Message>>;
+      }) {
     static_assert(sizeof(P) == 0, "blockgraph: write `Mail<Message> start() const`");
   } else if constexpr (
       requires { &P::finish; } &&
@@ -61,7 +66,9 @@ constexpr bool well_formed() {
                            const P& p, Report<typename P::Value>& out) { p.report(out); }) {
     static_assert(sizeof(P) == 0,
                   "blockgraph: name the result's columns in `void report(Report<Value>&) const`");
-  } else if constexpr (!requires(typename P::Total t) { t = t + t; }) {
+  } else if constexpr (!requires(typename P::Total t) {
+                         { t + t } -> std::convertible_to<typename P::Total>;
+                       }) {
     static_assert(sizeof(P) == 0, "blockgraph: a Total needs operator+, with Total{} as its zero");
   } else {
     return true;

@@ -60,7 +60,8 @@ struct Waves {
       if (!distant.empty()) least = std::min(least, distant[0].label);
     }
     // Waves that are too wide redo work without bound; ever narrower ones end as Dijkstra's method.
-    if ((allowance -= static_cast<std::int64_t>(wave.size())) < 0) {
+    allowance -= static_cast<std::int64_t>(wave.size());
+    if (allowance < 0) {
       stride /= 2;
       reach /= 2;
       allowance = 2 * std::int64_t{owned};

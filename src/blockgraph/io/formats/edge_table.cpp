@@ -85,9 +85,9 @@ class EdgeTable {
                                  ? &shape_.rows[layout_.first_data_row()]
                                  : nullptr;
     const auto is_sampled = [&](std::size_t column) {
-      return layout_.has_header || std::ranges::any_of(shape_.rows, [&](const SampleRow& row) {
-               return column < row.cells.size();
-             });
+      return layout_.has_header ||
+             std::ranges::any_of(std::span{shape_.rows}.subspan(layout_.top),
+                                 [&](const SampleRow& row) { return column < row.cells.size(); });
     };
     if (layout_.has_dictionaries) {
       weight_key_ = sink_.options().weight.empty() ? "weight" : sink_.options().weight;

@@ -1,0 +1,102 @@
+// One block's part of a minimum spanning forest.
+//
+// Kruskal's method over boost::disjoint_sets rules out every edge that closes a cycle in the block,
+// and takes every edge that is surely the lightest to leave a piece. The rest stay undecided.
+#pragma once
+
+#include <boost/pending/disjoint_sets.hpp>
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
+#include "blockgraph/program.hpp"
+
+namespace blockgraph {
+
+/// Puts all edges in one order, so that the forest is unique.
+template <class Weight>
+struct EdgeKey {
+  Weight weight = unreached<Weight>;
+  Id low = no_id;
+  Id high = no_id;
+
+  friend auto operator<=>(const EdgeKey&, const EdgeKey&) = default;
+};
+
+template <class Weight>
+class BlockForest {
+ public:
+  struct Link {
+    EdgeKey<Weight> key;
+    Vertex from = 0;
+    Vertex to = 0;  ///< The ghost, if either end is one.
+  };
+
+  std::vector<Link> undecided;
+  std::vector<Link> crossing;  ///< The cut edges that have been taken.
+
+  BlockForest() = default;
+  explicit BlockForest(const BlockStep& step)
+      : owned_{step.block().owned},
+        pieces_{step.block().size()},
+        trees_{step.block().ids.begin(), step.block().ids.end()} {
+    Sets joined{step.block().size()};
+    std::vector<bool> has_undecided(step.block().size());
+    for (const Link& link : sorted_links(step)) {
+      if (joined.find_set(link.from) == joined.find_set(link.to)) continue;
+      joined.union_set(link.from, link.to);
+      const bool a = has_undecided[piece(link.from)];
+      const bool b = has_undecided[piece(link.to)];
+      const bool waits = link.to >= owned_ || (a && b);
+      waits ? undecided.push_back(link) : take(link);
+      has_undecided[piece(link.from)] = waits || a || b;
+    }
+  }
+
+  /// What taken edges join inside the block. A ghost is a piece of its own.
+  Vertex piece(Vertex v) { return static_cast<Vertex>(pieces_.find_set(v)); }
+
+  /// The least id known in the vertex's tree.
+  Id& tree(Vertex v) { return trees_[piece(v)]; }
+
+  void take(const Link& link) {
+    if (link.to >= owned_) return crossing.push_back(link);
+    const Id least = std::min(tree(link.from), tree(link.to));
+    pieces_.union_set(link.from, link.to);
+    tree(link.from) = least;
+    inner_.push_back(link);
+  }
+
+  /// Each owned vertex's neighbours in the forest, with their weights.
+  Lists<std::pair<Vertex, Weight>> branches() const {
+    return make_lists<std::pair<Vertex, Weight>>(owned_, [&](const auto& add) {
+      for (const Link& link : crossing) add(link.from, {link.to, link.key.weight});
+      for (const Link& link : inner_) add(link.from, {link.to, link.key.weight});
+      for (const Link& link : inner_) add(link.to, {link.from, link.key.weight});
+    });
+  }
+
+ private:
+  using Sets = boost::disjoint_sets_with_storage<IndexMap, IndexMap, boost::find_with_path_halving>;
+
+  static std::vector<Link> sorted_links(const BlockStep& step) {
+    std::vector<Link> links;
+    const auto collect = [&](const View& view) {
+      for (const Edge e : boost::make_iterator_range(edges(view))) {
+        if (e.source >= e.target) continue;
+        const auto [low, high] = std::minmax({step.id(e.source), step.id(e.target)});
+        links.push_back({{view.weights<Weight>()[e.index], low, high}, e.source, e.target});
+      }
+    };
+    collect(step.graph());
+    if (step.directed()) collect(step.reversed());
+    boost::sort::pdqsort(links.begin(), links.end(),
+                         [](const Link& a, const Link& b) { return a.key < b.key; });
+    return links;
+  }
+
+  Vertex owned_ = 0;
+  Sets pieces_;
+  std::vector<Id> trees_;
+  std::vector<Link> inner_;
+};
+
+}  // namespace blockgraph
