@@ -70,7 +70,7 @@ class Grape final : public Peer {
  private:
   std::vector<Command> ways_to_run(const std::string& program,
                                    std::uint32_t source) const override {
-    const Command parameters{fmt::format("--bfs_source={}", source),
+    const Command parameters{"--out_prefix=", fmt::format("--bfs_source={}", source),
                              fmt::format("--sssp_source={}", source)};
     const auto command = [&](const std::string& application) {
       return joined(grape_command(run_app_, files_, application), parameters);

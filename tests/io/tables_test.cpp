@@ -20,8 +20,7 @@ TEST_CASE("a table saved in any usual way reads as the clean one does") {
       "source;target;weight\nNew York;Zürich;1,5\nZürich;東京;2,0\n",
       "sep=;\nsource;target;weight\nNew York;Zürich;1,5\nZürich;東京;2\n",
       "source\ttarget\tweight\nNew York\tZürich\t1.5\nZürich\t東京\t2\n",
-      "\"source\",\"target\",\"weight\"\n\"New "
-      "York\",\"Zürich\",\"1,5\"\n\"Zürich\",\"東京\",\"2\"\n",
+      "\"from\",\"to\",\"weight\"\n\"New York\",Zürich,\"1,5\"\nZürich,\"東京\",\"2\"\n",
       "Flights, winter\nExported today,,\n\nsource,target,weight\nNew "
       "York,Zürich,1.5\nZürich,東京,2\n",
       ",weight,to,from\n0,1.5,Zürich,New York\n1,2,東京,Zürich\n",

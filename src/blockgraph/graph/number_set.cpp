@@ -37,11 +37,14 @@ Buffer<std::uint64_t> presence(Columns columns, std::uint32_t bound) {
   Buffer<std::uint64_t> bits{bound / 64 + 1};
   Buffer<std::uint8_t> marks{bits.size() * 64, 0};
   for (const auto column : columns) {
-    parallel_each(column.size(), [column, mark = marks.data()](std::size_t i) {
+    parallel_each(column.size(), [column, mark = marks.data(),
+                                  repeats = column.size() / 4 > bound](std::size_t i) {
       if (column[i] >= not_plain) return;
       const std::atomic_ref seen{mark[column[i]]};
-      // Once most are marked, reading first keeps the cores from passing lines back and forth.
-      if (seen.load(std::memory_order_relaxed) == 0) seen.store(1, std::memory_order_relaxed);
+      // Where numbers repeat a lot, reading first keeps the cores from passing lines back and
+      // forth.
+      if (!repeats || seen.load(std::memory_order_relaxed) == 0)
+        seen.store(1, std::memory_order_relaxed);
     });
   }
   parallel_each(bits.size(), [&](std::size_t word) {

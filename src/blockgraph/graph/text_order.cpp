@@ -3,6 +3,7 @@
 #include "blockgraph/graph/text_order.hpp"
 
 #include <bit>
+#include <mutex>
 #include <vector>
 
 #include <boost/endian/conversion.hpp>
@@ -79,12 +80,17 @@ void sort_entries(std::span<Entry> all, Texts texts, std::size_t start_depth, bo
 }
 
 std::size_t common_prefix(Texts texts) {
-  std::string_view prefix = texts.empty() ? "" : texts[0];
-  for (const auto text : texts) {
-    while (!text.starts_with(prefix)) prefix.remove_suffix(1);
-    if (prefix.empty()) break;
-  }
-  return prefix.size();
+  std::size_t shortest = texts.empty() ? 0 : texts[0].size();
+  std::mutex mutex;
+  parallel_ranges(texts.size(), [&](std::size_t first, std::size_t last) {
+    std::string_view prefix = texts[0];
+    for (std::size_t i = first; i < last && !prefix.empty(); ++i) {
+      prefix = {prefix.begin(), std::ranges::mismatch(prefix, texts[i]).in1};
+    }
+    const std::lock_guard lock{mutex};
+    shortest = std::min(shortest, prefix.size());
+  });
+  return shortest;
 }
 
 /// Sample sort: splitters cut the entries into buckets that fit the cache and sort in parallel.
@@ -126,7 +132,7 @@ Buffer<Entry> sorted_entries(Texts texts, bool integers) {
 
 SortedTexts sort_texts(Texts texts) {
   const bool integers = std::ranges::all_of(texts, is_canonical_integer);
-  const Buffer<Entry> entries = sorted_entries(texts, integers);
+  Buffer<Entry> entries = sorted_entries(texts, integers);
 
   constexpr std::size_t ahead = 16;
   Buffer<std::uint32_t> ranks{texts.size()};
@@ -139,6 +145,7 @@ SortedTexts sort_texts(Texts texts) {
     ranks[index_of(entries[rank])] = static_cast<std::uint32_t>(rank);
     offsets[rank + 1] = texts[index_of(entries[rank])].size();
   });
+  entries = {};
   std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
   Buffer<char> bytes{offsets.back()};
   parallel_each(texts.size(), [&](std::size_t i) {
