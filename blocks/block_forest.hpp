@@ -18,7 +18,11 @@ struct EdgeKey {
   Id low = no_id;
   Id high = no_id;
 
-  friend auto operator<=>(const EdgeKey&, const EdgeKey&) = default;
+  std::uint64_t ends() const { return std::uint64_t{rank(low)} << 32 | rank(high); }
+  friend bool operator==(const EdgeKey&, const EdgeKey&) = default;
+  friend bool operator<(const EdgeKey& a, const EdgeKey& b) {
+    return (a.weight < b.weight) | ((a.weight == b.weight) & (a.ends() < b.ends()));
+  }
 };
 
 template <class Weight>
@@ -40,14 +44,30 @@ class BlockForest {
         trees_{step.block().ids.begin(), step.block().ids.end()} {
     Sets joined{step.block().size()};
     std::vector<bool> has_undecided(step.block().size());
-    for (const Link& link : sorted_links(step)) {
-      if (joined.find_set(link.from) == joined.find_set(link.to)) continue;
-      joined.union_set(link.from, link.to);
-      const bool a = has_undecided[piece(link.from)];
-      const bool b = has_undecided[piece(link.to)];
-      const bool waits = link.to >= owned_ || (a && b);
-      waits ? undecided.push_back(link) : take(link);
-      has_undecided[piece(link.from)] = waits || a || b;
+    const auto closes_cycle = [&](const Link& link) {
+      return joined.find_set(link.from) == joined.find_set(link.to);
+    };
+    const auto lighter = [](const Link& a, const Link& b) { return a.key < b.key; };
+    Buffer<Link> links = all_links(step);
+    // In a dense block the lightest edges join nearly everything, so most need never be sorted.
+    for (std::size_t batch = step.block().size(); !links.empty(); batch *= 2) {
+      Link* const heavy = links.size() <= 3 * batch ? links.end() : links.begin() + batch;
+      std::nth_element(links.begin(), heavy, links.end(), lighter);
+      boost::sort::pdqsort_branchless(links.begin(), heavy, lighter);
+      for (const Link& link : std::span{links.begin(), heavy}) {
+        if (closes_cycle(link)) continue;
+        joined.union_set(link.from, link.to);
+        const bool a = has_undecided[piece(link.from)];
+        const bool b = has_undecided[piece(link.to)];
+        const bool waits = link.to >= owned_ || (a && b);
+        waits ? undecided.push_back(link) : take(link);
+        has_undecided[piece(link.from)] = waits || a || b;
+      }
+      Link* kept = links.begin();
+      for (const Link& link : std::span{heavy, links.end()}) {
+        if (!closes_cycle(link)) *kept++ = link;
+      }
+      links.resize(static_cast<std::size_t>(kept - links.begin()));
     }
   }
 
@@ -77,8 +97,8 @@ class BlockForest {
  private:
   using Sets = boost::disjoint_sets_with_storage<IndexMap, IndexMap, boost::find_with_path_halving>;
 
-  static std::vector<Link> sorted_links(const BlockStep& step) {
-    std::vector<Link> links;
+  static Buffer<Link> all_links(const BlockStep& step) {
+    Buffer<Link> links;
     const auto collect = [&](const View& view) {
       for (const Edge e : boost::make_iterator_range(edges(view))) {
         if (e.source >= e.target) continue;
@@ -88,8 +108,6 @@ class BlockForest {
     };
     collect(step.graph());
     if (step.directed()) collect(step.reversed());
-    boost::sort::pdqsort(links.begin(), links.end(),
-                         [](const Link& a, const Link& b) { return a.key < b.key; });
     return links;
   }
 

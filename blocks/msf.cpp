@@ -50,7 +50,7 @@ struct Msf : Program<Key, Note<Key>, Trees<Weight>, std::uint64_t> {
     for (const auto& [piece, key] : offers) {
       if (key < least[piece]) least[changed.emplace_back(piece)] = key;
     }
-    std::ranges::sort(changed);
+    boost::sort::pdqsort_branchless(changed.begin(), changed.end());
     changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
     for (const Vertex piece : changed) {
       if (phase == name) forest.tree(piece) = least[piece].low;

@@ -49,7 +49,7 @@ class Gap final : public Peer {
     if (program == "pagerank") return {on("pr_spmv", plain_, {"-i", "10", "-t", "0"})};
     if (program == "triangles") return {on("tc", plain_)};
     std::vector<Command> ways;
-    for (const double factor : {0.01, 0.1, 1.0, 2.0, 5.0, 15.0}) {
+    for (const double factor : {0.01, 0.1, 1.0, 3.0, 8.0, 20.0}) {
       const std::string delta = fmt::format("{:.0f}", std::max(1.0, factor * typical_));
       if (program == "sssp") ways.push_back(on("sssp", weighted_, {"-r", root, "-d", delta}));
     }
@@ -153,6 +153,12 @@ std::optional<double> Peer::compute_seconds(const std::string& program, std::uin
     return seconds_of(ways[known->second]);
   std::vector<double> times;
   std::ranges::transform(ways, std::back_inserter(times), seconds_of);
+  // One slow trial must not rule out the best way, so close contenders get two more.
+  const double contending = 2 * std::ranges::min(times);
+  for (std::size_t i = 0; i < ways.size() && ways.size() > 1; ++i) {
+    if (times[i] <= contending)
+      times[i] = std::min({times[i], seconds_of(ways[i]), seconds_of(ways[i])});
+  }
   const auto fastest = std::ranges::min_element(times);
   fastest_way_[program] = static_cast<std::size_t>(fastest - times.begin());
   return *fastest;

@@ -33,7 +33,7 @@ struct Files {
   double typical_weight;
 };
 
-/// A peer has several ways to run each program. Each is tried once, and the fastest is kept.
+/// A peer has several ways to run each program. Each is tried, and the fastest is kept.
 class Peer {
  public:
   virtual ~Peer() = default;

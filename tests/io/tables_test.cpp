@@ -13,6 +13,7 @@ std::string list(const std::string& text, const ReadOptions& options = {}) {
 }
 
 TEST_CASE("a table saved in any usual way reads as the clean one does") {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): the formatter splits the long literals.
   const std::vector<std::string> saved{
       "source,target,weight\nNew York,Zürich,1.5\nZürich,東京,2\n",
       "source,target,weight\nNew York,Zürich,1.5\nZürich,東京,2",
@@ -31,6 +32,7 @@ TEST_CASE("a table saved in any usual way reads as the clean one does") {
       "New York,Zürich,,1.5\nZürich,東京,,2\n",
       "from,to,weight\nNew York,Zürich,1.5\n\357\273\277from,to,weight\nZürich,東京,2\n",
       "here,there,weight\nNew York,Zürich,1.5\nZürich,東京,2\n"};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   for (const std::string& text : saved) {
     for (const char* line_end : {"\n", "\r\n", "\r", "\r\r\n"}) {
       CAPTURE(text);
