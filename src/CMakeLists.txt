@@ -30,6 +30,20 @@ function(blockgraph_layer name folder)
   target_link_libraries(blockgraph PRIVATE $<BUILD_INTERFACE:blockgraph_${name}>)
 endfunction()
 
+# Compiles files in as text: NAME.inc has a {"file name", text} entry for each, less any `.in`.
+function(blockgraph_embed target name)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(entries "")
+  foreach(file IN LISTS ARGN)
+    file(READ ${file} text)
+    cmake_path(GET file FILENAME file_name)
+    string(REGEX REPLACE "[.]in$" "" file_name ${file_name})
+    string(APPEND entries "{\"${file_name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "@entries@" @ONLY)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()
+
 blockgraph_layer(support src/blockgraph/support)
 blockgraph_layer(graph src/blockgraph/graph dependency::xxhash)
 blockgraph_layer(io src/blockgraph/io dependency::xxhash ZLIB::ZLIB LibArchive::LibArchive
@@ -40,5 +54,8 @@ blockgraph_layer(engine src/blockgraph/engine)
 blockgraph_layer(partitioners partitioners dependency::metis dependency::xxhash)
 blockgraph_layer(blocks blocks tsl::robin_map)
 blockgraph_layer(job src/blockgraph/job yaml-cpp nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+include(blockgraph/study/layer.cmake OPTIONAL)
+include(blockgraph/query/layer.cmake OPTIONAL)
 
 add_subdirectory(cli)

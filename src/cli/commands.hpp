@@ -1,7 +1,8 @@
-// What each command does once its flags have become settings.
+// A command: its flags, and what it does once they have become settings.
 #pragma once
 
 #include "blockgraph/job/schema.hpp"
+#include "blockgraph/program/registry.hpp"
 
 namespace blockgraph::cli {
 
@@ -9,17 +10,24 @@ struct Invocation {
   std::vector<std::string> operands;
   Settings settings;                           ///< From the job file, if any, and then the flags.
   std::map<std::string, std::string> options;  ///< The flags that are the command's own.
+  std::map<std::string, std::vector<std::string>> repeated;  ///< Every value of each of those.
   std::filesystem::path job_file;
 };
 
-void run(const Invocation& invocation);
-void partition(const Invocation& invocation);
-void info(const Invocation& invocation);
-void generate(const Invocation& invocation);
-void list(const Invocation& invocation);
-void describe(const Invocation& invocation);
-void check(const Invocation& invocation);
-void create_project(const Invocation& invocation);
+struct Command {
+  int place;  ///< In the overview.
+  const char* name;
+  void (*action)(const Invocation&);
+  const char* summary;
+  const char* operands;
+  const char* example;
+  std::vector<std::string> keys;  ///< The schema's keys that it takes, by prefix.
+  std::vector<std::pair<const char*, const char*>> options;  ///< Its own flags, with their help.
+  bool takes_parameters = false;  ///< Whether a job file or a program comes first.
+};
+
+/// Call it from a constant at namespace scope, beside the command's action.
+Registration add_command(Command command);
 
 /// The invocation's job, with these operands, if there are any, as its graph.
 Job job_of(const Invocation& invocation, std::span<const std::string> graph);

@@ -17,71 +17,10 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-struct Command {
-  const char* name;
-  void (*action)(const Invocation&);
-  const char* summary;
-  const char* operands;
-  const char* example;
-  Words keys;  ///< The schema's keys that it takes, by prefix.
-  std::vector<std::pair<const char*, const char*>> options;
-  bool takes_parameters = false;
-};
-
-const std::vector<Command> commands{
-    {"run",
-     run,
-     "Run a program on a graph",
-     "JOB.yaml, or PROGRAM and GRAPH...",
-     "blockgraph run bfs roads.gr --source 1 -o hops.tsv",
-     {""},
-     {},
-     true},
-    {"partition",
-     partition,
-     "Prepare a graph once, as a store that every command opens at once",
-     "GRAPH...",
-     "blockgraph partition edges.csv -o edges.blocks",
-     {"graph.", "partition.", "workers", "report"},
-     {{"-o,--output", "the store, named NAME.blocks"}}},
-    {"info",
-     info,
-     "Show a graph's size, direction and degrees, and what was detected",
-     "GRAPH...",
-     "blockgraph info edges.csv",
-     {"graph."}},
-    {"generate",
-     generate,
-     "Write a seeded random graph",
-     "FAMILY: road, mesh, social, kron or lognormal",
-     "blockgraph generate road --scale 20 --seed 1 -o road.txt",
-     {},
-     {{"--scale", "about 2^scale vertices (16)"},
-      {"--seed", "the same seed gives the same graph (1)"},
-      {"-o,--output", ".txt, .csv, .tsv, .gr, .mtx or .graph, or - for standard output"}}},
-    {"list", list, "List the programs", "", "blockgraph list", {"program.plugin"}},
-    {"describe",
-     describe,
-     "Show a program's parameters and needs",
-     "PROGRAM",
-     "blockgraph describe sssp",
-     {"program.plugin"}},
-    {"check",
-     check,
-     "Test that a program's answer does not depend on the partition or the schedule",
-     "PROGRAM, or JOB.yaml",
-     "blockgraph check nearest --plugin build/nearest.so",
-     {"program.plugin", "program.mode", "max_rounds"},
-     {{"--trials", "how many random graphs to try (500)"},
-      {"--seed", "the same seed tries the same graphs (1)"}},
-     true},
-    {"new",
-     create_project,
-     "Start a project for a program of your own",
-     "NAME",
-     "blockgraph new nearest",
-     {}},
-};
+std::vector<Command>& commands() {
+  static std::vector<Command> all;
+  return all;
+}
 
 bool is_job_file(const std::string& word) {
   const std::string name = lowercase(word);
@@ -101,8 +40,10 @@ class Parser {
       app_.add_option("operands", invocation_.operands, command.operands)->type_name("");
     for (const auto& [flag, help] : command.options) {
       const std::string name{std::string_view{flag}.substr(std::string_view{flag}.rfind('-') + 1)};
-      add_value(flag, help, "VALUE",
-                [this, name](const Words& values) { invocation_.options[name] = values.back(); });
+      add_value(flag, help, "VALUE", [this, name](const Words& values) {
+        invocation_.options[name] = values.back();
+        invocation_.repeated[name] = values;
+      });
     }
     for (const Key& key : job_keys()) {
       const auto covers = [&](const std::string& prefix) { return key.name.starts_with(prefix); };
@@ -241,12 +182,18 @@ std::vector<Parameter> parameters_for(const Command& command, Words words) {
 
 void print_overview(std::ostream& out) {
   out << "blockgraph runs graph algorithms block by block.\n\nCommands:\n";
-  for (const Command& command : commands)
+  for (const Command& command : commands())
     out << fmt::format("  {:<11}{}\n", command.name, command.summary);
   out << "\n`blockgraph COMMAND --help` shows a command's flags.\n";
 }
 
 }  // namespace
+
+Registration add_command(Command command) {
+  const auto place = std::ranges::upper_bound(commands(), command.place, {}, &Command::place);
+  commands().insert(place, std::move(command));
+  return {};
+}
 
 std::optional<Request> parse_arguments(const Words& arguments) {
   const std::string name = arguments.empty() ? "" : arguments[0];
@@ -259,10 +206,10 @@ std::optional<Request> parse_arguments(const Words& arguments) {
     return std::nullopt;
   }
   const auto command =
-      std::ranges::find_if(commands, [&](const Command& one) { return one.name == name; });
-  if (command == commands.end()) {
+      std::ranges::find_if(commands(), [&](const Command& one) { return one.name == name; });
+  if (command == commands().end()) {
     Words names;
-    for (const Command& one : commands) names.emplace_back(one.name);
+    for (const Command& one : commands()) names.emplace_back(one.name);
     if (name.empty()) print_overview(std::cerr);
     throw UsageError{name.empty()
                          ? "name a command."

@@ -85,8 +85,6 @@ std::string store_lines(const BlockGraph& store) {
          line("checksums", "all sound");
 }
 
-}  // namespace
-
 void info(const Invocation& invocation) {
   if (invocation.operands.empty()) throw UsageError{"name a graph: `blockgraph info edges.csv`."};
   const GraphSource source = job_of(invocation, invocation.operands).graph;
@@ -106,4 +104,14 @@ void info(const Invocation& invocation) {
   fmt::print("{}", text);
 }
 
+const auto info_command =
+    add_command({30,
+                 "info",
+                 info,
+                 "Show a graph's size, direction and degrees, and what was detected",
+                 "GRAPH...",
+                 "blockgraph info edges.csv",
+                 {"graph."}});
+
+}  // namespace
 }  // namespace blockgraph::cli

@@ -7,18 +7,7 @@
 
 namespace blockgraph::cli {
 
-Job job_of(const Invocation& invocation, std::span<const std::string> graph) {
-  Settings settings = invocation.settings;
-  if (!graph.empty()) {
-    std::erase_if(settings,
-                  [](const auto& setting) { return setting.first.starts_with("graph.generate."); });
-    settings["graph.path"] = std::vector<std::string>{graph.begin(), graph.end()};
-  }
-  Job job = make_job(settings);
-  job.file = invocation.job_file;
-  job.run.on_slow_failure = exit_with;
-  return job;
-}
+namespace {
 
 void run(const Invocation& invocation) {
   if (invocation.job_file.empty() && invocation.operands.empty()) {
@@ -55,6 +44,53 @@ void generate(const Invocation& invocation) {
   file.commit();
   say(graph_lines(graph) +
       line("wrote", path == "-" ? "standard output" : printable(path.string())));
+}
+
+const auto run_command = add_command({10,
+                                      "run",
+                                      run,
+                                      "Run a program on a graph",
+                                      "JOB.yaml, or PROGRAM and GRAPH...",
+                                      "blockgraph run bfs roads.gr --source 1 -o hops.tsv",
+                                      {""},
+                                      {},
+                                      true});
+
+const auto partition_command =
+    add_command({20,
+                 "partition",
+                 partition,
+                 "Prepare a graph once, as a store that every command opens at once",
+                 "GRAPH...",
+                 "blockgraph partition edges.csv -o edges.blocks",
+                 {"graph.", "partition.", "workers", "report"},
+                 {{"-o,--output", "the store, named NAME.blocks"}}});
+
+const auto generate_command = add_command(
+    {40,
+     "generate",
+     generate,
+     "Write a seeded random graph",
+     "FAMILY: road, mesh, social, kron or lognormal",
+     "blockgraph generate road --scale 20 --seed 1 -o road.txt",
+     {},
+     {{"--scale", "about 2^scale vertices (16)"},
+      {"--seed", "the same seed gives the same graph (1)"},
+      {"-o,--output", ".txt, .csv, .tsv, .gr, .mtx or .graph, or - for standard output"}}});
+
+}  // namespace
+
+Job job_of(const Invocation& invocation, std::span<const std::string> graph) {
+  Settings settings = invocation.settings;
+  if (!graph.empty()) {
+    std::erase_if(settings,
+                  [](const auto& setting) { return setting.first.starts_with("graph.generate."); });
+    settings["graph.path"] = std::vector<std::string>{graph.begin(), graph.end()};
+  }
+  Job job = make_job(settings);
+  job.file = invocation.job_file;
+  job.run.on_slow_failure = exit_with;
+  return job;
 }
 
 }  // namespace blockgraph::cli

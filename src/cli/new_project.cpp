@@ -33,8 +33,6 @@ std::string for_shell(const fs::path& path) {
   return "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
 }
 
-}  // namespace
-
 void create_project(const Invocation& invocation) {
   if (invocation.operands.size() != 1)
     throw UsageError{"give the new program one name: `blockgraph new nearest`."};
@@ -69,4 +67,13 @@ void create_project(const Invocation& invocation) {
       name, for_shell(folder));
 }
 
+const auto new_command = add_command({53,
+                                      "new",
+                                      create_project,
+                                      "Start a project for a program of your own",
+                                      "NAME",
+                                      "blockgraph new nearest",
+                                      {}});
+
+}  // namespace
 }  // namespace blockgraph::cli

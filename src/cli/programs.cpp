@@ -28,8 +28,6 @@ std::uint64_t count_option(const Invocation& invocation, const std::string& name
   return static_cast<std::uint64_t>(*number);
 }
 
-}  // namespace
-
 void list(const Invocation& /*invocation*/) {
   for (const ProgramEntry& entry : registered_programs()) {
     Params params;
@@ -93,4 +91,28 @@ void check(const Invocation& invocation) {
   throw VerificationError{job.program + " failed its check."};
 }
 
+const auto list_command =
+    add_command({50, "list", list, "List the programs", "", "blockgraph list", {"program.plugin"}});
+
+const auto describe_command = add_command({51,
+                                           "describe",
+                                           describe,
+                                           "Show a program's parameters and needs",
+                                           "PROGRAM",
+                                           "blockgraph describe sssp",
+                                           {"program.plugin"}});
+
+const auto check_command =
+    add_command({52,
+                 "check",
+                 check,
+                 "Test that a program's answer does not depend on the partition or the schedule",
+                 "PROGRAM, or JOB.yaml",
+                 "blockgraph check nearest --plugin build/nearest.so",
+                 {"program.plugin", "program.mode", "max_rounds"},
+                 {{"--trials", "how many random graphs to try (500)"},
+                  {"--seed", "the same seed tries the same graphs (1)"}},
+                 true});
+
+}  // namespace
 }  // namespace blockgraph::cli

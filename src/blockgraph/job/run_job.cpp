@@ -54,17 +54,6 @@ void finish_files(const Job& job, Outcome& outcome, std::deque<OutputFile>& file
   for (OutputFile& file : files) file.commit();
 }
 
-ProgramEntry program_of(const Job& job) {
-  if (!job.plugin.empty()) load_plugin(job.plugin);
-  if (job.program.empty()) {
-    throw UsageError{located(
-        job.file.string(),
-        "the job names no program. Add `name` under `program`; `blockgraph list` shows them.")};
-  }
-  const auto named = job.settings.find("program.name");
-  return find_program(job.program, named == job.settings.end() ? "" : named->second.place);
-}
-
 /// Refuses early what would fail after partitioning, and frees weights that nothing will read.
 void vet(Graph& graph, const BoundProgram& listed) {
   const Needs& needs = listed.program->needs;
@@ -88,6 +77,17 @@ void verify(const Job& job, const Outcome& outcome, const Result& result) {
 }
 
 }  // namespace
+
+ProgramEntry program_of(const Job& job) {
+  if (!job.plugin.empty()) load_plugin(job.plugin);
+  if (job.program.empty()) {
+    throw UsageError{located(
+        job.file.string(),
+        "the job names no program. Add `name` under `program`; `blockgraph list` shows them.")};
+  }
+  const auto named = job.settings.find("program.name");
+  return find_program(job.program, named == job.settings.end() ? "" : named->second.place);
+}
 
 Outcome run_job(const Job& job) {
   const Stopwatch whole;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "blockgraph/job/schema.hpp"
+#include "blockgraph/program/registry.hpp"
 
 namespace blockgraph {
 
@@ -22,6 +23,9 @@ struct Outcome {
   std::uint64_t peak_memory = 0;
   std::uint64_t guarded_cells = 0;  ///< CSV cells that got a leading `'`.
 };
+
+/// Loads the job's plugin, and finds its program in its mode.
+ProgramEntry program_of(const Job& job);
 
 /// Everything that can be checked without the graph is checked before it is loaded. A job that
 /// fails leaves no file.

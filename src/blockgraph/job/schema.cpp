@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "blockgraph/job/keys/keys.hpp"
 #include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
@@ -9,157 +10,6 @@ namespace {
 
 using enum Key::Kind;
 using Value = Key::Value;
-
-ReadOptions& read(Job& job) { return job.graph.options.read; }
-Recipe& recipe(Job& job) {
-  return job.graph.recipe ? *job.graph.recipe : job.graph.recipe.emplace();
-}
-
-std::vector<Key> graph_keys() {
-  return {
-      {"graph.path", "", paths, "files, a folder of parts, a store, or - for standard input",
-       [](Job& j, const Value& v) { j.graph.paths.assign(v.texts.begin(), v.texts.end()); }},
-      {"graph.generate.family", "", text, "the kind of graph to generate",
-       [](Job& j, const Value& v) { recipe(j).family = v.text; }, family_names()},
-      {"graph.generate.scale",
-       "",
-       integer,
-       "about 2^scale vertices",
-       [](Job& j, const Value& v) { recipe(j).scale = static_cast<unsigned>(v.integer); },
-       {},
-       {1, largest_scale}},
-      {"graph.generate.seed",
-       "",
-       integer,
-       "the same seed gives the same graph",
-       [](Job& j, const Value& v) { recipe(j).seed = static_cast<std::uint64_t>(v.integer); },
-       {},
-       {0}},
-      {"graph.format", "format", text, "the file's format, if it cannot be detected",
-       [](Job& j, const Value& v) { read(j).format = v.text; }, format_names()},
-      {"graph.vertices", "vertices", path, "a list or table of vertices, with any attributes",
-       [](Job& j, const Value& v) { read(j).vertices = v.text; }},
-      {"graph.directed",
-       "directed",
-       boolean,
-       "whether edges have a direction, whatever the file says",
-       [](Job& j, const Value& v) { j.graph.options.directed = v.boolean; },
-       {},
-       {},
-       "undirected"},
-      {"graph.weight", "weight", text, "the column that holds weights",
-       [](Job& j, const Value& v) { read(j).weight = v.text; }},
-      {"graph.filter", "filter", texts, "keep only what meets a condition, such as 'age >= 18'",
-       [](Job& j, const Value& v) { j.graph.options.filter = v.texts; }},
-      {"graph.simplify", "simplify", boolean,
-       "drop loops, and all but the lightest of parallel edges",
-       [](Job& j, const Value& v) { j.graph.options.simplify = v.boolean; }},
-      {"graph.source_column", "source-column", text,
-       "the column where edges start, by name or position",
-       [](Job& j, const Value& v) { read(j).source_column = v.text; }},
-      {"graph.target_column", "target-column", text, "the column where edges end",
-       [](Job& j, const Value& v) { read(j).target_column = v.text; }},
-      {"graph.id_column", "id-column", text, "the vertex table's column of ids",
-       [](Job& j, const Value& v) { read(j).id_column = v.text; }},
-      {"graph.header",
-       "header",
-       boolean,
-       "whether the first row names the columns",
-       [](Job& j, const Value& v) { read(j).header = v.boolean; },
-       {},
-       {},
-       "no-header"},
-      {"graph.separator", "separator", character, "one character, or tab or space",
-       [](Job& j, const Value& v) { read(j).separator = static_cast<char>(v.integer); }},
-      {"graph.decimal_comma",
-       "decimal-comma",
-       boolean,
-       "whether 1,500 is one and a half",
-       [](Job& j, const Value& v) { read(j).decimal_comma = v.boolean; },
-       {},
-       {},
-       "decimal-point"},
-      {"graph.skip_bad_rows", "skip-bad-rows", boolean,
-       "count malformed rows instead of stopping at one",
-       [](Job& j, const Value& v) { read(j).skip_bad_rows = v.boolean; }},
-      {"graph.memory_limit", "memory-limit", size,
-       "refuse a graph that needs more than this, such as 8G",
-       [](Job& j, const Value& v) { read(j).memory_limit = v.size; }},
-  };
-}
-
-std::vector<Key> other_keys() {
-  return {
-      {"partition.method", "partitioner", text, "how to cut the graph into blocks",
-       [](Job& j, const Value& v) { j.partition.method = v.text; }, partitioner_names()},
-      {"partition.blocks",
-       "blocks",
-       integer,
-       "how many blocks; by default, chosen from the graph",
-       [](Job& j, const Value& v) { j.partition.blocks = static_cast<BlockIndex>(v.integer); },
-       {},
-       {1, most_blocks}},
-      {"partition.seed",
-       "seed",
-       integer,
-       "the same seed gives the same partition",
-       [](Job& j, const Value& v) { j.partition.seed = static_cast<std::uint64_t>(v.integer); },
-       {},
-       {0}},
-      {"partition.assignment", "assignment", path, "also write each vertex's block to this file",
-       [](Job& j, const Value& v) { j.assignment = v.text; }},
-      {"program.name", "", text, "the program to run",
-       [](Job& j, const Value& v) { j.program = v.text; }},
-      {"program.plugin", "plugin", path, "a library that holds your own programs",
-       [](Job& j, const Value& v) { j.plugin = v.text; }},
-      {"program.mode",
-       "mode",
-       text,
-       "what the program computes on",
-       [](Job&, const Value&) {},
-       {"block"}},
-      {"workers",
-       "workers",
-       integer,
-       "how many workers; by default, the cores available",
-       [](Job& j, const Value& v) {
-         j.partition.workers = j.run.workers = static_cast<unsigned>(v.integer);
-       },
-       {},
-       {1, most_workers}},
-      {"transport",
-       "transport",
-       text,
-       "what the workers are",
-       [](Job& j, const Value& v) { j.run.transport = static_cast<Transport>(v.integer); },
-       {"threads", "processes"}},
-      {"schedule",
-       "schedule",
-       text,
-       "the order of blocks' steps",
-       [](Job& j, const Value& v) { j.run.schedule = static_cast<Schedule>(v.integer); },
-       {"eager", "lockstep"}},
-      {"max_rounds",
-       "max-rounds",
-       integer,
-       "fail if the run needs more rounds than this",
-       [](Job& j, const Value& v) { j.run.max_rounds = static_cast<std::uint64_t>(v.integer); },
-       {},
-       {1}},
-      {"output", "output", path, "the result: .tsv, .csv or .jsonl, or - for standard output",
-       [](Job& j, const Value& v) { j.output = v.text; }},
-      {"output_format",
-       "output-format",
-       text,
-       "the result's format, whatever its name",
-       [](Job& j, const Value& v) { j.output_format = v.text; },
-       {"tsv", "csv", "jsonl", "ldbc"}},
-      {"report", "report", path, "write measurements and the resolved job to this JSON file",
-       [](Job& j, const Value& v) { j.report = v.text; }},
-      {"verify", "verify", boolean, "compare the result with an independent serial algorithm's",
-       [](Job& j, const Value& v) { j.verify = v.boolean; }},
-  };
-}
 
 std::optional<char> parse_character(const std::string& word) {
   if (word == "tab" || word == "\\t") return '\t';
@@ -209,8 +59,9 @@ void apply(const Key& key, const Argument& setting, Job& job) {
 
 const std::vector<Key>& job_keys() {
   static const std::vector<Key> keys = [] {
-    std::vector<Key> all = graph_keys();
-    std::ranges::copy(other_keys(), std::back_inserter(all));
+    std::vector<Key> all;
+    for (const auto section : {graph_keys, partition_keys, run_keys})
+      std::ranges::copy(section(), std::back_inserter(all));
     return all;
   }();
   return keys;
