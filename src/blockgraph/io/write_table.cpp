@@ -15,53 +15,43 @@ using namespace std::string_view_literals;
 
 class TableWriter {
  public:
-  TableWriter(const Table& table, TableFormat format)
-      : table_{table},
+  TableWriter(const Names& ids, const std::vector<std::string>& columns, TableFormat format)
+      : ids_{ids},
+        columns_{columns},
         format_{format},
         separator_{format == TableFormat::tsv    ? '\t'
                    : format == TableFormat::ldbc ? ' '
                                                  : ','} {
     if (format != TableFormat::jsonl) return;
-    for (const Column& column : table.columns)
-      keys_.push_back(nlohmann::json(column.name).dump() + ":");
+    for (const std::string& column : columns)
+      keys_.push_back((keys_.empty() ? "{" : "") + nlohmann::json(column).dump() + ":");
   }
 
-  Buffer<char> header() {
-    Buffer<char> out;
-    if (format_ != TableFormat::tsv && format_ != TableFormat::csv) return out;
-    out.append("vertex"sv);
-    for (const Column& column : table_.columns) {
-      out.push_back(separator_);
-      append_text(out, column.name);
-    }
-    out.push_back('\n');
-    return out;
+  /// `append_cells(row, out)` calls `start_cell` and then an `append_` for each column.
+  template <class AppendCells>
+  std::uint64_t write(OutputFile& file, std::size_t row_count, const AppendCells& append_cells) {
+    write_header(file);
+    file.write_rows(row_count, [&](std::size_t row, Buffer<char>& out) {
+      append_cells(row, out);
+      if (format_ == TableFormat::jsonl) out.push_back('}');
+      out.push_back('\n');
+    });
+    return guarded_;
   }
 
-  void append_row(Buffer<char>& out, Id id) {
-    const bool json = format_ == TableFormat::jsonl;
-    if (json) out.append("{\"vertex\":"sv);
-    append_id(out, id);
-    for (std::size_t i = 0; i < table_.columns.size(); ++i) {
-      out.push_back(separator_);
-      if (json) out.append(keys_[i]);
-      append_value(out, table_.columns[i].cell(id), table_.columns[i]);
-    }
-    if (json) out.push_back('}');
-    out.push_back('\n');
+  void start_cell(Buffer<char>& out, std::size_t column) const {
+    if (column > 0) out.push_back(separator_);
+    if (format_ == TableFormat::jsonl) out.append(keys_[column]);
   }
 
-  std::uint64_t guarded_cells() const { return guarded_; }
-
- private:
   void append_id(Buffer<char>& out, Id id) {
     Names::Digits digits;
-    const std::string_view text = table_.ids.view(rank(id), digits);
-    if (table_.ids.all_integers && format_ != TableFormat::jsonl) return out.append(text);
+    const std::string_view text = ids_.view(rank(id), digits);
+    if (ids_.all_integers && format_ != TableFormat::jsonl) return out.append(text);
     append_text(out, text);
   }
 
-  void append_value(Buffer<char>& out, const Cell& cell, const Column& column) {
+  void append_value(Buffer<char>& out, const Cell& cell, bool counts_hops) {
     if (const auto* id = std::get_if<Id>(&cell)) return append_id(out, *id);
     if (const auto* text = std::get_if<std::string>(&cell)) return append_text(out, *text);
     const auto* real = std::get_if<double>(&cell);
@@ -71,12 +61,24 @@ class TableWriter {
     if (is_null && (format_ == TableFormat::jsonl || format_ == TableFormat::ldbc)) {
       out.append("null"sv);
     } else if (format_ == TableFormat::ldbc && real != nullptr && std::isinf(*real)) {
-      out.append(column.counts_hops ? "9223372036854775807"sv : "infinity"sv);
+      out.append(counts_hops ? "9223372036854775807"sv : "infinity"sv);
     } else if (format_ == TableFormat::ldbc && real != nullptr) {
       fmt::format_to(std::back_inserter(out), "{:.15e}", *real);
     } else {
-      append_cell(out, cell, table_.ids);
+      append_cell(out, cell, ids_);
     }
+  }
+
+ private:
+  void write_header(OutputFile& file) {
+    if (format_ != TableFormat::tsv && format_ != TableFormat::csv) return;
+    Buffer<char> out;
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+      start_cell(out, column);
+      append_text(out, columns_[column]);
+    }
+    out.push_back('\n');
+    file.write(out);
   }
 
   void append_text(Buffer<char>& out, std::string_view text) {
@@ -117,7 +119,8 @@ class TableWriter {
     }
   }
 
-  const Table& table_;
+  const Names& ids_;
+  const std::vector<std::string>& columns_;
   TableFormat format_;
   char separator_;
   std::vector<std::string> keys_;
@@ -140,12 +143,28 @@ TableFormat table_format(const std::filesystem::path& path, const std::string& n
 }
 
 std::uint64_t write_table(const Table& table, TableFormat format, OutputFile& file) {
-  TableWriter writer{table, format};
-  file.write(writer.header());
-  file.write_rows(table.row_count(), [&](std::size_t row, Buffer<char>& out) {
-    writer.append_row(out, table.row(row));
+  std::vector<std::string> columns{"vertex"};
+  for (const Column& column : table.columns) columns.push_back(column.name);
+  TableWriter writer{table.ids, columns, format};
+  return writer.write(file, table.row_count(), [&](std::size_t row, Buffer<char>& out) {
+    const Id id = table.row(row);
+    writer.start_cell(out, 0);
+    writer.append_id(out, id);
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+      writer.start_cell(out, i + 1);
+      writer.append_value(out, table.columns[i].cell(id), table.columns[i].counts_hops);
+    }
   });
-  return writer.guarded_cells();
+}
+
+std::uint64_t write_table(const Rows& rows, TableFormat format, OutputFile& file) {
+  TableWriter writer{rows.ids, rows.columns, format};
+  return writer.write(file, rows.count, [&](std::size_t row, Buffer<char>& out) {
+    for (std::size_t column = 0; column < rows.columns.size(); ++column) {
+      writer.start_cell(out, column);
+      writer.append_value(out, rows.cell(row, column), false);
+    }
+  });
 }
 
 }  // namespace blockgraph
