@@ -1,5 +1,3 @@
-// A run's section of a batch: its mail, as (block, least key, letters) until `end_of_mail`; then
-// its Status, its share of the total and, at the round limit, the blocks that still have work.
 #include "blockgraph/engine/active_run.hpp"
 
 #include <fmt/format.h>
@@ -10,46 +8,58 @@
 namespace blockgraph {
 namespace {
 
-constexpr BlockIndex end_of_mail = UINT32_MAX;
-
 /// Blocks that answer each other for ever must still come to a barrier, where limits apply.
 constexpr std::size_t most_steps_per_block = 16;
 
-/// Says where a program's exception arose.
-template <class Call, class Place>
-void guarded(const AnyProgram& program, const Call& call, const Place& place) {
-  try {
-    call();
-  } catch (const std::exception& error) {
-    throw RunError{fmt::format("{} failed {}: {}", program.name, place(), error.what())};
-  } catch (...) {
-    throw RunError{fmt::format("{} failed {}: it threw something that is not a std::exception",
-                               program.name, place())};
-  }
-}
+constexpr std::size_t most_spare_bytes = 4096;
 
 }  // namespace
 
-ActiveRun::ActiveRun(std::uint32_t number, const AnyProgram& program, const BlockGraph& graph,
-                     Seat seat, const RunOptions& options, Scratch& scratch)
-    : number_{number},
-      program_{program},
-      graph_{graph},
+ActiveRun::ActiveRun(const AnyProgram& program, const Work& work, Seat seat, Scratch& scratch)
+    : program_{program},
+      graph_{work.graph},
+      options_{work.options},
       seat_{seat},
-      eager_{schedule_for(program, options) == Schedule::eager},
-      max_rounds_{options.max_rounds},
-      run_{program.run(graph, scratch)},
-      ready_{graph.blocks.size()},
-      deferred_{graph.blocks.size()},
-      posted_{graph.blocks.size()},
-      window_{graph, program} {
-  turn_.key_step = program.key_step;
-  guarded(
-      program_,
-      [&] {
-        if (!run_->start(turn_)) wake_all();
-      },
-      [] { return "at its start"; });
+      is_query_{work.feed != nullptr},
+      eager_{schedule_for(program, options_) == Schedule::eager},
+      run_{program.run(graph_, scratch)},
+      first_window_{graph_, program},
+      ready_{graph_.blocks.size()},
+      deferred_{graph_.blocks.size()},
+      posted_{graph_.blocks.size()},
+      window_{first_window_} {}
+
+void ActiveRun::begin(const Admission::Entrant& entrant) {
+  number_ = entrant.number;
+  order_ = entrant.order;
+  if (seat_.rank == 0 && options_.timeout < infinity) {
+    order_.expires = std::min(order_.expires, clock_seconds() + options_.timeout);
+  }
+  for (Agenda* agenda : {&ready_, &deferred_, &posted_}) agenda->clear();
+  window_ = first_window_;
+  turn_ = {.key_step = program_.key_step,
+           .postings = std::move(turn_.postings),
+           .findings = std::move(turn_.findings)};
+  turn_.postings.clear();
+  turn_.findings.clear();
+  records_.clear();
+  ending_ = Ending::answered;
+  over_ = false;
+  try {
+    guarded(
+        [&] {
+          Decoder request{entrant.request};
+          run_->pose(request);
+          if (!run_->start(turn_)) wake_all();
+        },
+        [] { return "at its start"; });
+    take_starting_mail();
+  } catch (const ProgramError& error) {
+    fail(error.what());
+  }
+}
+
+void ActiveRun::take_starting_mail() {
   // Every worker makes the same starting mail, and keeps what is its own.
   double least_key = infinity;
   for (const Posting& posting : turn_.postings) {
@@ -74,9 +84,8 @@ void ActiveRun::wake_all() {
 void ActiveRun::step(BlockIndex block, void (Run::*call)(Turn&)) {
   turn_.block = &graph_.blocks[block];
   turn_.again.reset();
-  guarded(
-      program_, [&] { ((*run_).*call)(turn_); },
-      [&] { return fmt::format("in block {}, round {}", block, turn_.round); });
+  guarded([&] { ((*run_).*call)(turn_); },
+          [&] { return fmt::format("in block {}, round {}", block, turn_.round); });
 }
 
 void ActiveRun::route_postings(BlockIndex sender) {
@@ -95,8 +104,6 @@ void ActiveRun::route_postings(BlockIndex sender) {
 }
 
 void ActiveRun::compute(const Network* network) {
-  const Stopwatch watch;
-  record_ = {};
   turn_.horizon = eager_ ? window_.horizon() : infinity;
   const std::size_t most_steps = most_steps_per_block * (graph_.blocks.size() / seat_.workers + 1);
   for (std::size_t steps = 0; steps < most_steps; ++steps) {
@@ -112,96 +119,50 @@ void ActiveRun::compute(const Network* network) {
   while (const auto due = deferred_.take()) ready_.add(due->block, due->key);
   record_.counters.edges_scanned = std::exchange(turn_.edges_scanned, 0);
   record_.counters.within_block += std::exchange(turn_.local_messages, 0);
-  record_.compute_seconds = watch.seconds();
+  record_.counters.touched = std::exchange(turn_.touched, 0);
 }
 
-void ActiveRun::write_sections(std::vector<Bytes>& batches) {
-  const auto bytes_for_peers = [&] {
-    std::size_t bytes = 0;
-    for (unsigned peer = 0; peer < batches.size(); ++peer) {
-      bytes += peer == seat_.rank ? 0 : batches[peer].size();
-    }
-    return bytes;
-  };
-  const std::size_t bytes_before = bytes_for_peers();
-  const bool at_limit = turn_.round + 1 == max_rounds_;
-  std::vector<BlockIndex> active;
-  if (at_limit) active = posted_.blocks();
-
-  Status status{.run = number_,
-                .stop = turn_.stop,
-                .next_phase = turn_.next_phase,
-                .edges_scanned = record_.counters.edges_scanned,
-                .least_key = posted_.least_key()};
-  while (const auto due = posted_.take()) {
-    const auto [block, key] = *due;
-    if (seat_.holds(block)) {
-      run_->deliver(block);
-      ready_.add(block, key);
-      continue;
-    }
-    Bytes& batch = batches[seat_.worker_of(block)];
-    encode(batch, block);
-    encode(batch, key);
-    guarded(
-        program_, [&] { record_.counters.between_workers += run_->pack(due->block, batch); },
-        [&] { return fmt::format("with mail for block {}, round {}", due->block, turn_.round); });
-    ++status.waiting;
+void ActiveRun::play(const Network* network, double now, std::vector<Bytes>& batches) {
+  record_ = {};
+  sizes_.clear();
+  for (const Bytes& batch : batches) sizes_.push_back(batch.size());
+  if (now > order_.expires && ending_ == Ending::answered) ending_ = Ending::timed_out;
+  try {
+    // Reading the clock would be a good part of a query's round.
+    const double before = is_query_ ? 0 : watch_.seconds();
+    if (ending_ == Ending::answered) compute(network);
+    record_.compute_seconds = is_query_ ? 0 : watch_.seconds() - before;
+    write_sections(batches);
+  } catch (const ProgramError& error) {
+    fail(error.what());
+    for (unsigned peer = 0; peer < batches.size(); ++peer) batches[peer].resize(sizes_[peer]);
+    write_sections(batches);
   }
-  status.waiting += ready_.size();
-  status.least_key = std::min(status.least_key, ready_.least_key());
-
-  tail_.clear();
-  encode(tail_, end_of_mail);
-  encode(tail_, status);
-  run_->pack_total(tail_);
-  if (at_limit) {
-    std::ranges::copy(ready_.blocks(), std::back_inserter(active));
-    encode(tail_, active);
+  for (unsigned peer = 0; peer < batches.size(); ++peer) {
+    if (peer != seat_.rank) record_.counters.bytes += batches[peer].size() - sizes_[peer];
   }
-  for (Bytes& batch : batches) batch.append(tail_);
-  record_.counters.bytes = bytes_for_peers() - bytes_before;
 }
 
-void ActiveRun::read_sections(std::vector<Decoder>& batches, double wait_seconds) {
-  const bool at_limit = turn_.round + 1 == max_rounds_;
-  std::vector<BlockIndex> active;
-  Status all;
-  for (Decoder& in : batches) {
-    for (BlockIndex block = 0; (block = in.read<BlockIndex>()) != end_of_mail;) {
-      if (block >= graph_.blocks.size() || !seat_.holds(block)) {
-        throw RunError{"a worker received mail for a block that it does not hold"};
-      }
-      ready_.add(block, in.read<double>());
-      run_->unpack(block, in);
-    }
-    const auto status = in.read<Status>();
-    if (status.run != number_) throw RunError{"workers disagree on which runs are in flight"};
-    all.stop |= status.stop;
-    all.next_phase |= status.next_phase;
-    all.waiting += status.waiting;
-    all.edges_scanned += status.edges_scanned;
-    all.least_key = std::min(all.least_key, status.least_key);
-    run_->merge_total(in);
-    if (at_limit) std::ranges::copy(in.read<std::vector<BlockIndex>>(), std::back_inserter(active));
-  }
+void ActiveRun::fail(const std::string& why) {
+  if (!is_query_) throw RunError{why};
+  run_->drop_mail();
+  ending_ = Ending::failed;
+  failure_ = why;
+}
 
-  const bool quiet = all.waiting == 0;
-  over_ = all.stop != 0 || (quiet && all.next_phase == 0);
-  if (at_limit && !over_) refuse_more_rounds(std::move(active));
-  run_->end_round(quiet || over_);
-  window_.advance(all.least_key, all.edges_scanned);
-  ++turn_.round;
-  if (quiet && !over_) {
-    ++turn_.phase;
-    turn_.next_phase = false;
-    wake_all();
+void ActiveRun::pack_answer(Bytes& out) {
+  const std::size_t start = out.size();
+  out.extend(sizeof(AnswerHeader));
+  if (ending_ == Ending::answered) {
+    run_->pack_answer(out);
+    out.append(findings_);
+  } else if (ending_ == Ending::failed) {
+    out.append(failure_);
   }
-
-  if (records_.size() < most_round_records) records_.emplace_back();
-  records_.back().counters += record_.counters;
-  records_.back().compute_seconds += record_.compute_seconds;
-  records_.back().wait_seconds += wait_seconds;
+  findings_.clear();
+  if (findings_.capacity() > most_spare_bytes) findings_ = {};
+  const AnswerHeader header{order_.ticket, out.size() - start - sizeof header, ending_};
+  std::memcpy(out.data() + start, &header, sizeof header);
 }
 
 void ActiveRun::finish() {
@@ -210,19 +171,19 @@ void ActiveRun::finish() {
   }
 }
 
-void ActiveRun::refuse_more_rounds(std::vector<BlockIndex> active) const {
+std::string ActiveRun::describe_limit(std::vector<BlockIndex> active) const {
   constexpr std::size_t shown = 20;
   std::ranges::sort(active);
   active.erase(std::unique(active.begin(), active.end()), active.end());
   const std::size_t count = active.size();
   active.resize(std::min(count, shown));
-  throw RunError{fmt::format(
+  return fmt::format(
       "{} reached the limit of {}, with {}. Raise --max-rounds, or check that the program sends "
       "only what has changed.",
-      program_.name, counted(max_rounds_, "round"),
+      program_.name, counted(options_.max_rounds, "round"),
       count == 0 ? std::string{"every block about to begin another phase"}
                  : fmt::format("{} still active: {}{}", counted(count, "block"),
-                               fmt::join(active, ", "), count > shown ? ", ..." : ""))};
+                               fmt::join(active, ", "), count > shown ? ", ..." : ""));
 }
 
 }  // namespace blockgraph

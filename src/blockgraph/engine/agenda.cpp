@@ -7,7 +7,7 @@ bool Agenda::later(const Ticket& a, const Ticket& b) {
 }
 
 void Agenda::drop_stale(std::vector<Ticket>& heap) {
-  while (!heap.empty() && tickets_[heap.front().block].number != heap.front().number) {
+  while (!heap.empty() && tickets_.get(heap.front().block).number != heap.front().number) {
     std::ranges::pop_heap(heap, later);
     heap.pop_back();
   }
@@ -24,6 +24,11 @@ void Agenda::add(BlockIndex block, double key) {
 }
 
 std::optional<Agenda::Due> Agenda::take(double horizon) {
+  if (size_ == 0) {
+    unkeyed_.clear();
+    keyed_.clear();
+    return std::nullopt;
+  }
   for (auto* heap : {&unkeyed_, &keyed_}) {
     drop_stale(*heap);
     if (heap->empty() || heap->front().key > horizon) continue;
@@ -34,7 +39,8 @@ std::optional<Agenda::Due> Agenda::take(double horizon) {
 }
 
 void Agenda::remove(BlockIndex block) {
-  if (std::exchange(tickets_[block].number, 0) != 0) --size_;
+  Ticket* ticket = tickets_.find(block);
+  if (ticket != nullptr && std::exchange(ticket->number, 0) != 0) --size_;
 }
 
 double Agenda::least_key() {
@@ -43,11 +49,23 @@ double Agenda::least_key() {
 }
 
 std::vector<BlockIndex> Agenda::blocks() const {
-  std::vector<BlockIndex> waiting;
-  for (const Ticket& ticket : tickets_) {
-    if (ticket.number != 0) waiting.push_back(ticket.block);
-  }
+  std::vector<BlockIndex> waiting = known_blocks();
+  std::erase_if(waiting, [&](BlockIndex block) { return tickets_.get(block).number == 0; });
   return waiting;
+}
+
+std::vector<BlockIndex> Agenda::known_blocks() const {
+  std::vector<BlockIndex> known;
+  tickets_.for_each([&](BlockIndex block, const Ticket& /*ticket*/) { known.push_back(block); });
+  std::ranges::sort(known);
+  return known;
+}
+
+void Agenda::clear() {
+  tickets_.clear();
+  unkeyed_.clear();
+  keyed_.clear();
+  size_ = 0;
 }
 
 }  // namespace blockgraph

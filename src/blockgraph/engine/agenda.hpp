@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "blockgraph/program/run.hpp"
+#include "blockgraph/program/sparse_map.hpp"
 
 namespace blockgraph {
 
@@ -16,7 +17,7 @@ class Agenda {
     double key;
   };
 
-  explicit Agenda(std::size_t blocks) : tickets_(blocks) {}
+  explicit Agenda(std::size_t blocks) : tickets_{static_cast<std::uint32_t>(blocks)} {}
 
   /// Adds the block, or lowers its key.
   void add(BlockIndex block, double key);
@@ -31,6 +32,10 @@ class Agenda {
   double least_key();
 
   std::vector<BlockIndex> blocks() const;
+  /// Every block that has waited since the last `clear`, in ascending order.
+  std::vector<BlockIndex> known_blocks() const;
+
+  void clear();
 
  private:
   struct Ticket {
@@ -41,7 +46,7 @@ class Agenda {
   static bool later(const Ticket& a, const Ticket& b);
   void drop_stale(std::vector<Ticket>& heap);
 
-  std::vector<Ticket> tickets_;  ///< The one valid ticket of each block.
+  SparseMap<Ticket> tickets_;    ///< The one valid ticket of each block.
   std::vector<Ticket> unkeyed_;  ///< Two heaps, which may hold tickets that are no longer valid.
   std::vector<Ticket> keyed_;
   std::uint64_t issued_ = 0;

@@ -10,6 +10,23 @@
 #include "blockgraph/support/stopwatch.hpp"
 
 namespace blockgraph {
+namespace {
+
+/// Returns the peak bytes that worker processes took for themselves.
+std::uint64_t launch(const Work& work, const HandBack& hand_back) {
+  if (work.options.capacity == 0) throw UsageError{"the capacity must be at least one run"};
+  if (work.options.transport == Transport::processes) return launch_processes(work, hand_back);
+  launch_threads(work, hand_back);
+  return 0;
+}
+
+void add_metrics(RunMetrics& metrics, WorkerMetrics worker) {
+  metrics.rounds = worker.rounds;
+  metrics.compute_seconds = std::max(metrics.compute_seconds, worker.seconds);
+  metrics.by_worker[worker.rank] = std::move(worker.records);
+}
+
+}  // namespace
 
 unsigned worker_count(const RunOptions& options, const BlockGraph& graph) {
   if (options.workers > most_workers) {
@@ -21,7 +38,6 @@ unsigned worker_count(const RunOptions& options, const BlockGraph& graph) {
 
 std::vector<Result> run_programs(const BlockGraph& graph, const Programs& programs,
                                  const RunOptions& options) {
-  if (options.capacity == 0) throw UsageError{"the capacity must be at least one run"};
   const ProgressPhase phase{"computing", 0, "round"};
   const Work work{graph, programs, options, worker_count(options, graph)};
   std::vector<std::unique_ptr<Collector>> collectors;
@@ -35,11 +51,7 @@ std::vector<Result> run_programs(const BlockGraph& graph, const Programs& progra
     Decoder in{piece};
     const auto header = in.read<PieceHeader>();
     if (const std::lock_guard lock{mutex}; header.kind == Piece::metrics) {
-      auto worker = in.read<WorkerMetrics>();
-      RunMetrics& metrics = results[header.run].metrics;
-      metrics.rounds = worker.rounds;
-      metrics.compute_seconds = std::max(metrics.compute_seconds, worker.seconds);
-      metrics.by_worker[worker.rank] = std::move(worker.records);
+      add_metrics(results[header.run].metrics, in.read<WorkerMetrics>());
       return;
     } else if (!collecting) {
       collecting.emplace();
@@ -47,12 +59,7 @@ std::vector<Result> run_programs(const BlockGraph& graph, const Programs& progra
     collectors[header.run]->add(graph.blocks[header.block], in);
   };
 
-  std::uint64_t worker_memory = 0;
-  if (options.transport == Transport::processes) {
-    worker_memory = launch_processes(work, hand_back);
-  } else {
-    launch_threads(work, hand_back);
-  }
+  const std::uint64_t worker_memory = launch(work, hand_back);
   for (std::size_t i = 0; i < results.size(); ++i) {
     static_cast<Table&>(results[i]) = collectors[i]->table();
     results[i].schedule = schedule_for(*programs[i], options);
@@ -60,6 +67,29 @@ std::vector<Result> run_programs(const BlockGraph& graph, const Programs& progra
     results[i].collect_seconds = collecting ? collecting->seconds() : 0;
   }
   return results;
+}
+
+Served answer_queries(const BlockGraph& graph, std::shared_ptr<const AnyProgram> program,
+                      Feed& feed, const RunOptions& options, const Listener& listener) {
+  const Programs programs{std::move(program)};
+  const Work work{graph, programs, options, worker_count(options, graph), &feed};
+  Served served;
+  served.metrics.by_worker.resize(work.workers);
+  std::mutex mutex;
+  std::vector<Reply> replies;
+  served.worker_memory = launch(work, [&](std::span<const char> piece) {
+    const std::lock_guard lock{mutex};
+    Decoder in{piece};
+    const Piece kind = in.read<PieceHeader>().kind;
+    if (kind == Piece::metrics) return add_metrics(served.metrics, in.read<WorkerMetrics>());
+    if (kind == Piece::ready) return listener.on_ready();
+    for (replies.clear(); !in.done();) {
+      const auto header = in.read<AnswerHeader>();
+      replies.push_back({header.ticket, header.ending, in.take(header.bytes)});
+    }
+    listener.on_replies(replies);
+  });
+  return served;
 }
 
 }  // namespace blockgraph

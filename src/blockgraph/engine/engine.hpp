@@ -2,10 +2,12 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "blockgraph/engine/feed.hpp"
 #include "blockgraph/engine/metrics.hpp"
 #include "blockgraph/program/run.hpp"
 
@@ -29,6 +31,8 @@ struct RunOptions {
   Schedule schedule = Schedule::eager;
   std::uint64_t max_rounds = 0;  ///< A run that needs more fails. Zero for no limit.
   std::size_t capacity = 64;     ///< How many runs may share a round.
+  double memory = infinity;      ///< Bytes of state that the queries in flight should stay within.
+  double timeout = infinity;     ///< Seconds after its start at which a query is ended.
 
   /// A thread cannot be stopped inside `compute`, so a failure is thrown only when all have left
   /// it. If that takes over two seconds this is called first, for a host that would rather exit.
@@ -49,5 +53,29 @@ unsigned worker_count(const RunOptions& options, const BlockGraph& graph);
 /// The blocks must have what the programs need. One worker on `threads` is the calling thread.
 std::vector<Result> run_programs(const BlockGraph& graph, const Programs& programs,
                                  const RunOptions& options);
+
+enum class Ending : std::uint8_t { answered, timed_out, failed };
+
+struct Reply {
+  std::uint64_t ticket = 0;
+  Ending ending = Ending::answered;
+  std::span<const char> body;  ///< The query's total and findings, or why it failed.
+};
+
+/// They are called one at a time, on a thread that the workers wait for.
+struct Listener {
+  std::function<void()> on_ready;  ///< The workers have met, and have built their local indexes.
+  std::function<void(std::span<const Reply>)> on_replies;  ///< Those of one round.
+};
+
+struct Served {
+  RunMetrics metrics;  ///< With one record for each worker, of all its rounds.
+  std::uint64_t worker_memory = 0;
+};
+
+/// Runs `program` once for each query in the feed, until that is closed. A query that throws or
+/// runs out of time ends alone; only the failure of a worker is thrown.
+Served answer_queries(const BlockGraph& graph, std::shared_ptr<const AnyProgram> program,
+                      Feed& feed, const RunOptions& options, const Listener& listener);
 
 }  // namespace blockgraph

@@ -9,8 +9,10 @@
 #include <unistd.h>
 
 #include "blockgraph/engine/launch.hpp"
+#include "blockgraph/engine/relay.hpp"
 #include "blockgraph/support/child.hpp"
 #include "blockgraph/support/memory.hpp"
+#include "blockgraph/support/stopwatch.hpp"
 
 namespace blockgraph {
 namespace {
@@ -42,14 +44,16 @@ void notify(const Descriptor& pipe, Notice kind, std::span<const char> body = {}
 }
 
 void be_worker(const Work& work, unsigned rank, const std::vector<std::string>& endpoints,
-               const Descriptor& pipe) {
+               const Descriptor& pipe, Relay& relay) {
   const std::uint64_t inherited = peak_memory();
   std::optional<Network> network;
   std::optional<Link> link;
   try {
     network.emplace(endpoints);
     link.emplace(*network, rank);
-    serve_runs(work, rank, {&*network, &*link, [&] { notify(pipe, Notice::met); }},
+    serve_runs(work, rank,
+               {&*network, &*link, [&] { notify(pipe, Notice::met); },
+                std::bind_front(&Relay::take, &relay)},
                [&](std::span<const char> piece) { notify(pipe, Notice::piece, piece); });
   } catch (const InputError& error) {
     sign_off(pipe, Notice::input_error, std::string_view{error.what()});
@@ -63,7 +67,8 @@ void be_worker(const Work& work, unsigned rank, const std::vector<std::string>& 
 
 class Supervisor {
  public:
-  Supervisor(const Work& work, const HandBack& hand_back) : hand_back_{hand_back} {
+  Supervisor(const Work& work, const HandBack& hand_back)
+      : hand_back_{hand_back}, relay_{work.feed} {
     // A socket's path may have 107 bytes.
     const auto parent = std::filesystem::temp_directory_path();
     folder_.emplace(parent.native().size() <= 80 ? parent : "/tmp");
@@ -73,7 +78,7 @@ class Supervisor {
     }
     for (unsigned rank = 0; rank < work.workers; ++rank) {
       workers_.emplace_back(
-          [&](const Descriptor& pipe) { be_worker(work, rank, endpoints, pipe); });
+          [&](const Descriptor& pipe) { be_worker(work, rank, endpoints, pipe, relay_); });
     }
   }
 
@@ -81,12 +86,19 @@ class Supervisor {
     std::vector<pollfd> pipes;
     for (const Worker& worker : workers_)
       pipes.push_back({worker.process.pipe().number(), POLLIN, 0});
+    pipes.emplace_back();
+    Stopwatch since_look;
     while (finished_ < workers_.size()) {
+      pipes.back() = relay_.awaited();
       const int ready = poll(pipes.data(), pipes.size(), tick_milliseconds);
       if (ready < 0 && errno != EINTR)
         throw RunError{"cannot watch the workers: " + system_message()};
-      if (ready == 0) look_for_frozen();
-      for (unsigned rank = 0; ready > 0 && rank < pipes.size(); ++rank) {
+      if (since_look.seconds() * 1000 >= tick_milliseconds) {
+        since_look.lap();
+        look_for_frozen();
+      }
+      if (ready > 0 && pipes.back().revents != 0) relay_.pass_on();
+      for (unsigned rank = 0; ready > 0 && rank < workers_.size(); ++rank) {
         if (pipes[rank].revents != 0) listen_to(rank);
       }
     }
@@ -128,8 +140,7 @@ class Supervisor {
       handle(header.kind, rest.subspan(sizeof header, header.bytes));
       rest = rest.subspan(sizeof header + header.bytes);
     }
-    if (rest.size() < worker.heard.size()) std::ranges::copy(rest, worker.heard.begin());
-    worker.heard.resize(rest.size());
+    drop_front(worker.heard, worker.heard.size() - rest.size());
   }
 
   void handle(Notice kind, std::span<const char> body) {
@@ -152,6 +163,7 @@ class Supervisor {
   }
 
   const HandBack& hand_back_;
+  Relay relay_;
   std::optional<TemporaryFolder> folder_;
   std::deque<Worker> workers_;
   std::size_t finished_ = 0;

@@ -10,7 +10,11 @@
 namespace blockgraph {
 
 void launch_threads(const Work& work, const HandBack& hand_back) {
-  if (work.workers == 1) return serve_runs(work, 0, {}, hand_back);
+  const TakeOrders take_orders = [&](std::size_t most, bool idle, Bytes& out) {
+    if (idle) await_input(work.feed->signal());
+    return work.feed->take(most, out);
+  };
+  if (work.workers == 1) return serve_runs(work, 0, {.take_orders = take_orders}, hand_back);
 
   std::vector<std::string> endpoints;
   for (unsigned rank = 0; rank < work.workers; ++rank) {
@@ -45,7 +49,7 @@ void launch_threads(const Work& work, const HandBack& hand_back) {
     if (!all_left && work.options.on_slow_failure != nullptr) work.options.on_slow_failure(failure);
   };
   const auto serve = [&](unsigned rank) {
-    attempt([&] { serve_runs(work, rank, {&network, &links[rank]}, hand_back); });
+    attempt([&] { serve_runs(work, rank, {&network, &links[rank], {}, take_orders}, hand_back); });
   };
   {
     std::vector<std::jthread> threads;

@@ -10,6 +10,7 @@ Counters& Counters::operator+=(const Counters& more) {
   for_workers += more.for_workers;
   between_workers += more.between_workers;
   bytes += more.bytes;
+  touched += more.touched;
   return *this;
 }
 

@@ -14,6 +14,7 @@ struct Counters {
   std::uint64_t for_workers = 0;      ///< Those of them whose block is on another worker.
   std::uint64_t between_workers = 0;  ///< What was left of those after combining.
   std::uint64_t bytes = 0;            ///< Of the batches sent to other workers.
+  std::uint64_t touched = 0;          ///< Vertices that queries looked at.
 
   Counters& operator+=(const Counters& more);
 };

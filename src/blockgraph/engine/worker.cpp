@@ -1,85 +1,155 @@
 #include "blockgraph/engine/worker.hpp"
 
-#include <list>
-
 #include "blockgraph/support/progress.hpp"
 #include "blockgraph/support/stopwatch.hpp"
 
 namespace blockgraph {
 namespace {
 
-struct InFlight {
-  Stopwatch watch;
-  ActiveRun run;
+class Worker {
+ public:
+  Worker(const Work& work, unsigned rank, const Connection& connection, const HandBack& hand_back)
+      : work_{work},
+        seat_{rank, work.workers},
+        connection_{connection},
+        hand_back_{hand_back},
+        admission_{work},
+        batches_(work.workers) {}
+
+  void serve() {
+    get_ready();
+    const Stopwatch watch;
+    while (!admission_.is_exhausted() || !flights_.empty()) {
+      while (const auto entrant = admission_.next(flights_.size())) admit(*entrant);
+      if (seat_.rank != 0 || admission_.listen(connection_.take_orders, flights_.size())) {
+        play_round();
+      } else if (connection_.network != nullptr && connection_.network->abandoned()) {
+        throw Abandoned{};
+      }
+    }
+    if (work_.feed == nullptr) return;
+    hand_back(PieceHeader{Piece::metrics},
+              WorkerMetrics{seat_.rank, rounds_, watch.seconds(), {of_queries_}});
+  }
+
+ private:
+  template <class... Parts>
+  void hand_back(const Parts&... parts) {
+    piece_.clear();
+    (encode(piece_, parts), ...);
+    hand_back_(piece_);
+  }
+
+  template <class Visit>
+  void for_own_blocks(const Visit& visit) const {
+    for (BlockIndex block = seat_.rank; block < work_.graph.blocks.size(); block += seat_.workers) {
+      visit(block);
+    }
+  }
+
+  void get_ready() {
+    for (const auto& program : work_.programs) {
+      if (!work_.graph.integrity) break;
+      for_own_blocks(
+          [&](auto block) { work_.graph.integrity->check_block(block, program->needs); });
+    }
+    if (connection_.link != nullptr) connection_.link->meet();
+    if (connection_.on_meeting) connection_.on_meeting();
+    if (work_.feed == nullptr) return;
+    for_own_blocks([&](auto block) { work_.programs[0]->prepare(work_.graph, block, scratch_); });
+    if (connection_.link != nullptr) connection_.link->exchange(batches_);
+    if (seat_.rank == 0) hand_back(PieceHeader{Piece::ready});
+  }
+
+  void admit(const Admission::Entrant& entrant) {
+    if (spares_.empty()) {
+      spares_.push_back(std::make_unique<ActiveRun>(*entrant.program, work_, seat_, scratch_));
+    }
+    flights_.push_back(std::move(spares_.back()));
+    spares_.pop_back();
+    flights_.back()->begin(entrant);
+  }
+
+  void play_round() {
+    std::uint64_t held_bytes = 0;
+    for (const auto& run : flights_) held_bytes += run->held_bytes();
+    for (Bytes& batch : batches_) batch.clear();
+    admission_.write_head(batches_, held_bytes);
+    Stopwatch watch;
+    const double now = seat_.rank == 0 ? clock_seconds() : 0;
+    for (const auto& run : flights_) run->play(connection_.network, now, batches_);
+    of_queries_.compute_seconds += watch.lap();
+
+    if (connection_.link != nullptr) connection_.link->exchange(batches_);
+    const double waited = watch.lap();
+    of_queries_.wait_seconds += waited;
+
+    readers_.clear();
+    for (const Bytes& batch : batches_) readers_.emplace_back(batch);
+    admission_.read_heads(readers_, flights_.size());
+    for (const auto& run : flights_) run->read_sections(readers_, waited);
+    if (!std::ranges::all_of(readers_, &Decoder::done)) {
+      throw RunError{"workers disagree on which runs are in flight"};
+    }
+    retire_runs();
+    ++rounds_;
+  }
+
+  void retire_runs() {
+    answers_.clear();
+    encode(answers_, PieceHeader{Piece::answers});
+    for (auto& run : flights_) {
+      if (!run->is_over()) continue;
+      work_.feed == nullptr ? retire_job(*run) : retire_query(run);
+      run.reset();
+    }
+    const std::size_t ended = std::erase(flights_, nullptr);
+    if (seat_.rank != 0) return;
+    if (answers_.size() > sizeof(PieceHeader)) hand_back_(answers_);
+    progress().done.fetch_add(work_.feed == nullptr ? 1 : ended, std::memory_order_relaxed);
+  }
+
+  void retire_job(ActiveRun& run) {
+    run.finish();
+    const WorkerMetrics metrics{seat_.rank, run.rounds(), run.seconds(), std::move(run.records())};
+    for_own_blocks([&](BlockIndex block) {
+      piece_.clear();
+      encode(piece_, PieceHeader{Piece::values, run.number(), block});
+      run.state().pack_values(block, piece_);
+      hand_back_(piece_);
+    });
+    hand_back(PieceHeader{Piece::metrics, run.number()}, metrics);
+  }
+
+  void retire_query(std::unique_ptr<ActiveRun>& run) {
+    if (seat_.rank == 0) run->pack_answer(answers_);
+    of_queries_.counters += run->records().front().counters;
+    run->state().release();
+    admission_.note_end();
+    spares_.push_back(std::move(run));
+  }
+
+  const Work& work_;
+  Seat seat_;
+  const Connection& connection_;
+  const HandBack& hand_back_;
+  Admission admission_;
+  Scratch scratch_;
+  std::vector<std::unique_ptr<ActiveRun>> flights_;
+  std::vector<std::unique_ptr<ActiveRun>> spares_;  ///< Of queries that have ended.
+  std::vector<Bytes> batches_;
+  std::vector<Decoder> readers_;
+  Bytes piece_;
+  Bytes answers_;
+  RoundRecord of_queries_;  ///< Of all rounds together: a service has no end of them.
+  std::uint64_t rounds_ = 0;
 };
-
-void retire(InFlight& flight, const Work& work, unsigned rank, const HandBack& hand_back) {
-  ActiveRun& run = flight.run;
-  run.finish();
-  const WorkerMetrics metrics{rank, run.rounds(), flight.watch.seconds(), std::move(run.records())};
-  Bytes piece;
-  for (BlockIndex block = rank; block < work.graph.blocks.size(); block += work.workers) {
-    piece.clear();
-    encode(piece, PieceHeader{Piece::values, run.number(), block});
-    run.state().pack_values(block, piece);
-    hand_back(piece);
-  }
-  piece.clear();
-  encode(piece, PieceHeader{Piece::metrics, run.number(), 0});
-  encode(piece, metrics);
-  hand_back(piece);
-}
-
-void check_own_blocks(const Work& work, unsigned rank) {
-  if (!work.graph.integrity) return;
-  for (BlockIndex block = rank; block < work.graph.blocks.size(); block += work.workers) {
-    for (const auto& program : work.programs)
-      work.graph.integrity->check_block(block, program->needs);
-  }
-}
 
 }  // namespace
 
 void serve_runs(const Work& work, unsigned rank, const Connection& connection,
                 const HandBack& hand_back) {
-  check_own_blocks(work, rank);
-  if (connection.link != nullptr) connection.link->meet();
-  if (connection.on_meeting) connection.on_meeting();
-
-  Scratch scratch;
-  std::list<InFlight> flights;
-  std::vector<Bytes> batches(work.workers);
-  std::vector<Decoder> readers;
-  // Runs end in the same round on every worker, so all admit the same ones without conferring.
-  for (std::uint32_t admitted = 0; admitted < work.programs.size() || !flights.empty();) {
-    for (; admitted < work.programs.size() && flights.size() < work.options.capacity; ++admitted) {
-      flights.push_back({{},
-                         {admitted,
-                          *work.programs[admitted],
-                          work.graph,
-                          {rank, work.workers},
-                          work.options,
-                          scratch}});
-    }
-    for (Bytes& batch : batches) batch.clear();
-    for (InFlight& flight : flights) {
-      flight.run.compute(connection.network);
-      flight.run.write_sections(batches);
-    }
-
-    const Stopwatch barrier;
-    if (connection.link != nullptr) connection.link->exchange(batches);
-    const double waited = barrier.seconds();
-
-    readers.clear();
-    for (const Bytes& batch : batches) readers.emplace_back(batch);
-    for (InFlight& flight : flights) flight.run.read_sections(readers, waited);
-    flights.remove_if([&](InFlight& flight) {
-      if (flight.run.is_over()) retire(flight, work, rank, hand_back);
-      return flight.run.is_over();
-    });
-    if (rank == 0) progress().done.fetch_add(1, std::memory_order_relaxed);
-  }
+  Worker{work, rank, connection, hand_back}.serve();
 }
 
 }  // namespace blockgraph

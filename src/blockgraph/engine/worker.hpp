@@ -7,21 +7,13 @@
 
 namespace blockgraph {
 
-/// What all the workers of one launch are given.
-struct Work {
-  const BlockGraph& graph;
-  const Programs& programs;
-  const RunOptions& options;
-  unsigned workers;
-};
-
 /// What a worker hands back for a run.
-enum class Piece : std::uint8_t { values, metrics };
+enum class Piece : std::uint8_t { values, metrics, ready, answers };
 
 struct PieceHeader {
   Piece kind;
-  std::uint32_t run;
-  BlockIndex block;
+  std::uint32_t run = 0;
+  BlockIndex block = 0;
 };
 
 struct WorkerMetrics {
@@ -31,13 +23,14 @@ struct WorkerMetrics {
   std::vector<RoundRecord> records;
 };
 
-/// Receives a `PieceHeader`, followed by one block's values or by `WorkerMetrics`.
+/// Receives a `PieceHeader`, followed by one block's values, `WorkerMetrics`, nothing, or answers.
 using HandBack = std::function<void(std::span<const char>)>;
 
 struct Connection {
   Network* network = nullptr;  ///< Both are null for a lone worker.
   Link* link = nullptr;
   std::function<void()> on_meeting;  ///< Called once all workers are connected.
+  TakeOrders take_orders;            ///< For the first worker, if there is a feed.
 };
 
 void serve_runs(const Work& work, unsigned rank, const Connection& connection,

@@ -1,4 +1,4 @@
-// One worker's mail for one run: a list of letters for each block. Its cost follows the letters,
+// One worker's mail: a list of letters for each block. Its cost follows the letters,
 // never the blocks' sizes.
 #pragma once
 
@@ -48,7 +48,8 @@ using Letters = List<Letter<Message>>;
 template <class Message>
 class Outbox {
  public:
-  explicit Outbox(std::size_t blocks) : trays_(blocks) {}
+  explicit Outbox(std::size_t blocks = 0) : trays_(blocks) {}
+  void cover(std::size_t blocks) { trays_.resize(std::max(trays_.size(), blocks)); }
 
   void post(Address to, Message message) {
     Tray& tray = trays_[to.block];

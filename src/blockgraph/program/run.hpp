@@ -55,6 +55,11 @@ struct Turn {
   bool stop = false;
   bool next_phase = false;
   Buffer<Posting> postings;
+
+  // Only queries have these.
+  std::uint64_t touched = 0;     ///< Vertices, since the engine last looked.
+  std::uint64_t held_bytes = 0;  ///< Of the query's state on this worker.
+  Bytes findings;                ///< On their way to the first worker.
 };
 
 /// One worker's share of one run.
@@ -65,13 +70,15 @@ class Run {
   /// Posts the starting mail. False if there is no `start`, so that every block begins awake.
   virtual bool start(Turn& turn) = 0;
   virtual void compute(Turn& turn) = 0;
-  virtual void finish(Turn& turn) = 0;
+  virtual void finish(Turn& /*turn*/) {}
 
   /// Each takes the letters posted to a block: to its inbox, nowhere, or onto the wire.
   virtual void deliver(BlockIndex block) = 0;
   virtual void discard(BlockIndex block) = 0;
   virtual std::size_t pack(BlockIndex block, Bytes& out) = 0;
   virtual void unpack(BlockIndex block, Decoder& in) = 0;
+  /// Forgets all that is posted, after a step that failed.
+  virtual void drop_mail() = 0;
 
   /// Takes what this worker's steps added in the round.
   virtual void pack_total(Bytes& out) = 0;
@@ -79,7 +86,13 @@ class Run {
   virtual void merge_total(Decoder& in) = 0;
   virtual void end_round(bool phase_ends) = 0;
 
-  virtual void pack_values(BlockIndex block, Bytes& out) = 0;
+  /// A job's result.
+  virtual void pack_values(BlockIndex /*block*/, Bytes& /*out*/) {}
+
+  /// A query's run is used again and again: `pose`, rounds, `pack_answer`, `release`.
+  virtual void pose(Decoder& /*request*/) {}
+  virtual void pack_answer(Bytes& /*out*/) {}
+  virtual void release() {}
 };
 
 /// Puts blocks' values in the order of their ids. Threads may add different blocks at once.
@@ -95,7 +108,11 @@ class AnyProgram {
  public:
   virtual ~AnyProgram() = default;
   virtual std::unique_ptr<Run> run(const BlockGraph& graph, Scratch& scratch) const = 0;
-  virtual std::unique_ptr<Collector> collector(const BlockGraph& graph) const = 0;
+  /// Only for jobs.
+  virtual std::unique_ptr<Collector> collector(const BlockGraph& /*graph*/) const { return {}; }
+  /// Only for queries: a block's worker calls it once, before the first of them.
+  virtual void prepare(const BlockGraph& /*graph*/, BlockIndex /*block*/,
+                       Scratch& /*scratch*/) const {}
 
   std::string name;
   Needs needs;

@@ -3,34 +3,29 @@
 
 #include <optional>
 
-#include "blockgraph/program/mail_codec.hpp"
+#include "blockgraph/program/mail_run.hpp"
 #include "blockgraph/program/report.hpp"
-#include "blockgraph/program/step.hpp"
 
 namespace blockgraph {
 
 template <class P>
-class Runner final : public Run {
+class Runner final : public MailRun<P> {
   using Value = typename P::Value;
   using Message = typename P::Message;
-  using Total = typename P::Total;
+
   using Memory = BlockMemory<Value, typename P::State>;
-  static constexpr bool combines = requires(Message m) { P::combine(m, m); };
 
  public:
   Runner(const P& program, const BlockGraph& graph, Scratch& scratch)
-      : program_{program},
-        graph_{graph},
-        scratch_{scratch},
-        letter_index_{scratch.get<LetterIndex>()},
+      : MailRun<P>{graph, scratch},
+        program_{program},
         memories_(graph.blocks.size()),
-        inboxes_(graph.blocks.size()),
-        outbox_{graph.blocks.size()} {}
+        inboxes_(graph.blocks.size()) {}
 
   bool start(Turn& turn) override {
     if constexpr (requires { program_.start(); }) {
-      for (auto& [to, message] : program_.start()) outbox_.post(to, std::move(message));
-      announce(turn);
+      for (auto& [to, message] : program_.start()) this->outbox_.post(to, std::move(message));
+      this->announce(turn);
       return true;
     }
     return false;
@@ -38,10 +33,10 @@ class Runner final : public Run {
 
   void compute(Turn& turn) override {
     Letters<Message>& inbox = inboxes_[turn.block->index];
-    combine(turn.block->index, inbox);
+    this->combine(turn.block->index, inbox);
     take_step(turn, inbox, [&](auto& step) { program_.compute(step); });
     inbox.clear();
-    announce(turn);
+    this->announce(turn);
   }
 
   void finish(Turn& turn) override {
@@ -50,54 +45,20 @@ class Runner final : public Run {
     });
   }
 
-  void deliver(BlockIndex block) override {
-    Letters<Message>& posted = outbox_.collect(block);
-    Letters<Message>& inbox = inboxes_[block];
-    if (inbox.empty()) {
-      inbox.swap(posted);
-    } else {
-      inbox.resize(inbox.size() + posted.size());
-      std::move_backward(posted.begin(), posted.end(), inbox.end());
-      posted.clear();
-    }
-  }
-
-  void discard(BlockIndex block) override { outbox_.collect(block).clear(); }
-
-  std::size_t pack(BlockIndex block, Bytes& out) override {
-    Letters<Message>& letters = outbox_.collect(block);
-    combine(block, letters);
-    encode_letters<Message>(out, letters, combines, letter_index_.covering(size_of(block)));
-    const std::size_t count = letters.size();
-    letters.clear();
-    return count;
-  }
-
-  void unpack(BlockIndex block, Decoder& in) override {
-    decode_letters<Message>(in, size_of(block), inboxes_[block]);
-  }
-
-  void pack_total(Bytes& out) override { encode(out, std::exchange(totals_.added, Total{})); }
-  void merge_total(Decoder& in) override { totals_.merged = totals_.merged + in.read<Total>(); }
-  void end_round(bool phase_ends) override {
-    totals_.last_round = std::exchange(totals_.merged, Total{});
-    totals_.this_phase = totals_.this_phase + totals_.last_round;
-    if (phase_ends) totals_.last_phase = std::exchange(totals_.this_phase, Total{});
-  }
-
   void pack_values(BlockIndex block, Bytes& out) override {
-    encode_each<Value>(out, std::span{memory_of(block).values}.first(graph_.blocks[block].owned));
+    encode_each<Value>(out,
+                       std::span{memory_of(block).values}.first(this->graph_.blocks[block].owned));
   }
 
  private:
-  Vertex size_of(BlockIndex block) const { return graph_.blocks[block].size(); }
+  Letters<Message>& inbox_of(BlockIndex block) override { return inboxes_[block]; }
 
   Memory& memory_of(BlockIndex block) {
     auto& memory = memories_[block];
     if (!memory) {
       Value initial{};
       if constexpr (requires { P::initial; }) initial = P::initial;
-      memory.emplace(Memory{{size_of(block), initial, &arena_}});
+      memory.emplace(Memory{{this->size_of(block), initial, &arena_}});
     }
     return *memory;
   }
@@ -108,41 +69,19 @@ class Runner final : public Run {
     turn.phase_begins = std::exchange(memory.phases_begun, turn.phase + 1) <= turn.phase;
     resumed_.clear();
     resumed_.swap(memory.kept);
-    typename P::Step step{
-        {graph_, turn, scratch_, resumed_, memory.kept}, memory, inbox, outbox_, totals_};
+    typename P::Step step{{this->graph_, turn, this->scratch_, resumed_, memory.kept},
+                          memory,
+                          inbox,
+                          this->outbox_,
+                          this->totals_};
     body(step);
   }
 
-  void combine([[maybe_unused]] BlockIndex block, [[maybe_unused]] Letters<Message>& letters) {
-    if constexpr (combines) {
-      combine_letters<Message>(
-          letters, letter_index_.covering(size_of(block)),
-          [](Message a, Message b) { return P::combine(std::move(a), std::move(b)); });
-    }
-  }
-
-  void announce(Turn& turn) {
-    outbox_.announce([&](BlockIndex block, std::span<const Letter<Message>> letters) {
-      double least = no_key;
-      if constexpr (requires { P::key(letters[0].message); }) {
-        least = infinity;
-        for (const auto& letter : letters) {
-          least = std::min(least, static_cast<double>(P::key(letter.message)));
-        }
-      }
-      turn.postings.push_back({block, letters.size(), least});
-    });
-  }
-
   const P& program_;
-  const BlockGraph& graph_;
-  Scratch& scratch_;
-  LetterIndex& letter_index_;
   std::pmr::monotonic_buffer_resource arena_{storage_resource()};
   std::vector<std::optional<Memory>> memories_;
   std::vector<Letters<Message>> inboxes_;
-  Outbox<Message> outbox_;
-  Totals<Total> totals_;
+
   Buffer<Vertex> resumed_;
 };
 

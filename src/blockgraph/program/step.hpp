@@ -77,6 +77,7 @@ class BlockStep {
 
  protected:
   const BlockGraph& whole() const { return whole_; }
+  Turn& turn() const { return turn_; }
   /// Throws unless `to` is an owned vertex of some block.
   void check_address(Address to) const;
 
@@ -112,19 +113,14 @@ struct Totals {
   Total last_phase{};
 };
 
-template <class V, class M, class S, class T>
-class TypedStep : public BlockStep {
+/// The part of a step that does not depend on how its values are held.
+template <class M, class T>
+class MailStep : public BlockStep {
  public:
-  using Value = V;
   using Message = M;
 
-  TypedStep(const BlockStep& step, BlockMemory<V, S>& memory, std::span<Letter<M>> inbox,
-            Outbox<M>& outbox, Totals<T>& totals)
-      : BlockStep{step}, memory_{memory}, inbox_{inbox}, outbox_{outbox}, totals_{totals} {}
-
-  /// One for each vertex. A ghost's value is this block's own: only mail joins it to its owner's.
-  std::span<Value> values() const { return memory_.values; }
-  S& state() const { return memory_.state; }
+  MailStep(const BlockStep& step, std::span<Letter<M>> inbox, Outbox<M>& outbox, Totals<T>& totals)
+      : BlockStep{step}, inbox_{inbox}, outbox_{outbox}, totals_{totals} {}
 
   /// In no fixed order. With a `combine`, at most one letter for each vertex.
   std::span<Letter<M>> inbox() const { return inbox_; }
@@ -151,10 +147,26 @@ class TypedStep : public BlockStep {
   const T& phase_total() const { return totals_.last_phase; }
 
  private:
-  BlockMemory<V, S>& memory_;
   std::span<Letter<M>> inbox_;
   Outbox<M>& outbox_;
   Totals<T>& totals_;
+};
+
+template <class V, class M, class S, class T>
+class TypedStep : public MailStep<M, T> {
+ public:
+  using Value = V;
+
+  TypedStep(const BlockStep& step, BlockMemory<V, S>& memory, std::span<Letter<M>> inbox,
+            Outbox<M>& outbox, Totals<T>& totals)
+      : MailStep<M, T>{step, inbox, outbox, totals}, memory_{memory} {}
+
+  /// One for each vertex. A ghost's value is this block's own: only mail joins it to its owner's.
+  std::span<Value> values() const { return memory_.values; }
+  S& state() const { return memory_.state; }
+
+ private:
+  BlockMemory<V, S>& memory_;
 };
 
 }  // namespace blockgraph
