@@ -27,8 +27,8 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 # The examples are projects of their own. This shows them to the compiler's warnings and the linter.
-add_library(blockgraph_examples OBJECT EXCLUDE_FROM_ALL
-  ../examples/embedded/embedded.cpp ../examples/nearest/nearest.cpp)
+file(GLOB example_sources CONFIGURE_DEPENDS ../examples/*/*.cpp)
+add_library(blockgraph_examples OBJECT EXCLUDE_FROM_ALL ${example_sources})
 target_link_libraries(blockgraph_examples PRIVATE blockgraph::plugin)
 add_dependencies(blockgraph_tests blockgraph_examples)
 

@@ -22,11 +22,14 @@ Table named_by_least_id(const Serial& serial, const Number& number) {
   return report.table();
 }
 
-const auto wcc = register_checker("wcc", [](Serial& serial, const Table& /*answer*/) {
+Table components(Serial& serial, const Table& /*answer*/) {
   return named_by_least_id(serial, [&](auto* numbers) {
     return boost::connected_components(serial.either_way(), numbers);
   });
-});
+}
+
+const auto wcc = register_checker("wcc", components);
+const auto jump = register_checker("wcc-jump", components);
 
 const auto scc = register_checker("scc", [](Serial& serial, const Table& /*answer*/) {
   return named_by_least_id(

@@ -9,6 +9,7 @@
 
 #include "blockgraph/job/job_file.hpp"
 #include "blockgraph/job/plugin.hpp"
+#include "blockgraph/job/run_job.hpp"
 #include "blockgraph/program/registry.hpp"
 #include "blockgraph/support/words.hpp"
 
@@ -174,9 +175,8 @@ std::vector<Parameter> parameters_for(const Command& command, Words words) {
   complete(first, command);
   const Job job = make_job(first.settings);
   if (job.program.empty()) return {};
-  if (!job.plugin.empty()) load_plugin(job.plugin);
   Params params;
-  find_program(job.program, first.settings.at("program.name").place).make(params);
+  program_of(job).make(params);
   return params.declared();
 }
 

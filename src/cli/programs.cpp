@@ -42,7 +42,7 @@ void list(const Invocation& /*invocation*/) {
 void describe(const Invocation& invocation) {
   if (invocation.operands.size() != 1)
     throw UsageError{"name one program; `blockgraph list` shows them."};
-  const ProgramEntry entry = find_program(invocation.operands[0]);
+  const ProgramEntry entry = find_program(invocation.operands[0], job_of(invocation, {}).mode);
   Params params;
   const auto program = entry.make(params);
   const Needs& needs = program->needs;
@@ -63,6 +63,7 @@ void describe(const Invocation& invocation) {
                                                    : "required, and zero or more");
   if (!params.attributes().empty())
     text += line("attributes", fmt::format("{}", fmt::join(params.attributes(), ", ")));
+  text += line("modes", fmt::format("{}", fmt::join(modes_of(entry.name), ", ")));
   text += line("schedules", program->order_free ? "eager, lockstep" : "lockstep");
   text += line("--verify", find_checker(entry.name)
                                ? "available"
@@ -78,7 +79,7 @@ void check(const Invocation& invocation) {
   options.trials = count_option(invocation, "trials", options.trials, 1);
   options.seed = count_option(invocation, "seed", options.seed, 0);
   if (job.run.max_rounds != 0) options.max_rounds = job.run.max_rounds;
-  const auto example = check_program(find_program(job.program), job.arguments, options);
+  const auto example = check_program(program_of(job), job.arguments, options);
   say("");
   if (!example) {
     fmt::print(
@@ -100,7 +101,7 @@ const auto describe_command = add_command({51,
                                            "Show a program's parameters and needs",
                                            "PROGRAM",
                                            "blockgraph describe sssp",
-                                           {"program.plugin"}});
+                                           {"program.plugin", "program.mode"}});
 
 const auto check_command =
     add_command({52,

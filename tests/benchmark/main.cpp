@@ -21,6 +21,7 @@ struct Options {
   std::string grape;
   unsigned repeats = 5;
   std::uint64_t seed = 2;
+  Mode mode = Mode::block;
   bool compute = true;
   bool whole = true;
 };
@@ -98,7 +99,9 @@ class Bench {
         sources_.push_back(v);
     }
     peers_[0] = options_.gap.empty() ? nullptr : gap(options_.gap, files_);
-    peers_[1] = options_.grape.empty() ? nullptr : grape(options_.grape, files_);
+    peers_[1] = options_.grape.empty()
+                    ? nullptr
+                    : grape(options_.grape, files_, options_.mode == Mode::block);
     for (const std::string& program : options_.programs) {
       BlockGraph directed = program == "scc"
                                 ? partition(with_directions(graph_, options_.seed), {.workers = 2})
@@ -142,7 +145,7 @@ class Bench {
 
  private:
   void time_program(const std::string& program, BlockGraph& blocks) {
-    const ProgramEntry entry = find_program(program);
+    const ProgramEntry entry = find_program(program, options_.mode);
     Params listed;
     entry.make(listed);
     Times threads;
@@ -156,11 +159,12 @@ class Bench {
         if (parameter.names_vertices())
           arguments[parameter.name] = graph_.ids.text(sources_[repeat + arguments.size()]);
       }
-      const Result result = run(blocks, entry, arguments, {.workers = 2});
+      RunOptions how{.workers = 2,
+                     .schedule = entry.mode == Mode::block ? Schedule::eager : Schedule::lockstep};
+      const Result result = run(blocks, entry, arguments, how);
+      how.transport = Transport::processes;
       threads.push_back(result.metrics.compute_seconds);
-      processes.push_back(
-          run(blocks, entry, arguments, {.workers = 2, .transport = Transport::processes})
-              .metrics.compute_seconds);
+      processes.push_back(run(blocks, entry, arguments, how).metrics.compute_seconds);
 
       serial.set_parameters(bind_program(entry, arguments, &blocks).params.declared());
       const double building = serial.building_seconds();
@@ -193,7 +197,11 @@ class Bench {
 
 void run_all(Options options) {
   if (options.programs.empty()) {
-    for (const ProgramEntry& entry : registered_programs()) options.programs.push_back(entry.name);
+    for (const ProgramEntry& entry : registered_programs()) {
+      if (std::ranges::count(modes_of(entry.name),
+                             mode_names.at(static_cast<std::size_t>(options.mode))) > 0)
+        options.programs.push_back(entry.name);
+    }
   }
   fmt::print("Milliseconds, median of {}. In brackets: the time over blockgraph's.\n\n",
              options.repeats);
@@ -226,6 +234,15 @@ int main(int argc, char** argv) try {
   app.add_option("--gap", options.gap, "the folder of GAP's binaries")
       ->check(CLI::ExistingDirectory);
   app.add_option("--grape", options.grape, "libgrape-lite's run_app")->check(CLI::ExistingFile);
+  app.add_option_function<std::string>(
+         "--mode",
+         [&](const std::string& name) {
+           const auto& names = blockgraph::mode_names;
+           options.mode =
+               static_cast<blockgraph::Mode>(std::ranges::find(names, name) - names.begin());
+         },
+         "of the programs; the others are set against libgrape-lite's default programs")
+      ->check(CLI::IsMember({"block", "vertex", "hybrid"}));
   app.add_option("--repeats", options.repeats)->check(CLI::Range(1, 100))->capture_default_str();
   app.add_option("--seed", options.seed, "for graphs, weights and sources")->capture_default_str();
   app.add_flag("!--no-compute", options.compute, "leave out the table of compute times");

@@ -65,7 +65,8 @@ class Gap final : public Peer {
 
 class Grape final : public Peer {
  public:
-  Grape(fs::path run_app, const Files& files) : run_app_{std::move(run_app)}, files_{files} {}
+  Grape(fs::path run_app, const Files& files, bool tuned)
+      : run_app_{std::move(run_app)}, files_{files}, tuned_{tuned} {}
 
  private:
   std::vector<Command> ways_to_run(const std::string& program,
@@ -78,6 +79,7 @@ class Grape final : public Peer {
     if (program == "kcore") return {command("core_decomposition")};
     const Command known{"bfs", "sssp", "wcc", "pagerank", "cdlp", "lcc"};
     if (std::ranges::count(known, program) == 0) return {};
+    if (!tuned_) return {joined(command(program), {"--noopt"})};
     if (program == "cdlp" || program == "lcc") return {command(program)};
     const Command automatic =
         joined(command(program + "_auto"), {"--noopt", "--partitioner_type=segment"});
@@ -88,6 +90,7 @@ class Grape final : public Peer {
 
   fs::path run_app_;
   const Files& files_;
+  bool tuned_;
 };
 
 }  // namespace
@@ -168,8 +171,8 @@ std::unique_ptr<Peer> gap(const fs::path& folder, const Files& files) {
   return std::make_unique<Gap>(folder, files);
 }
 
-std::unique_ptr<Peer> grape(const fs::path& run_app, const Files& files) {
-  return std::make_unique<Grape>(run_app, files);
+std::unique_ptr<Peer> grape(const fs::path& run_app, const Files& files, bool tuned) {
+  return std::make_unique<Grape>(run_app, files, tuned);
 }
 
 Command grape_command(const fs::path& run_app, const Files& files, const std::string& application) {

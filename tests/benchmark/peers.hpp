@@ -50,7 +50,8 @@ class Peer {
 };
 
 std::unique_ptr<Peer> gap(const std::filesystem::path& folder, const Files& files);
-std::unique_ptr<Peer> grape(const std::filesystem::path& run_app, const Files& files);
+/// Unless `tuned`, its default programs, which go one level a round.
+std::unique_ptr<Peer> grape(const std::filesystem::path& run_app, const Files& files, bool tuned);
 
 /// libgrape-lite's command for one process with two threads.
 Command grape_command(const std::filesystem::path& run_app, const Files& files,

@@ -23,6 +23,9 @@ expect 2 'not a blockgraph plugin' blockgraph list --plugin log
 cp -r "$root/examples" .
 build_project examples/nearest
 expect 0 $'High Cross\tSouth Mill\t9' blockgraph run examples/nearest/job.yaml
+build_project examples/dead_ends
+expect 0 $'Church\t4\nMarket\t1' blockgraph run examples/dead_ends/job.yaml --transport processes --blocks 3
+expect 0 'same answers' blockgraph check examples/dead_ends/job.yaml --trials 100
 build_project examples/embedded
 expect 0 $'home to work: 7\nedge ends: 6' examples/embedded/build/embedded
 

@@ -101,6 +101,8 @@ std::optional<std::string> first_difference(const Table& expected, const Table& 
     return fmt::format("{} instead of {}", quote(cell_text(got, found.ids)),
                        quote(cell_text(wanted, found.ids)));
   };
+  if (!expected.columns.empty() && expected.ids.count != found.ids.count)
+    return fmt::format("it has {} rows instead of {}", found.ids.count, expected.ids.count);
   for (const Column& column : expected.columns) {
     const Column& other = found.column(column.name);
     Comparison comparison{allowance};

@@ -40,7 +40,8 @@ class Examiner {
   /// Graphs grow with `progress`, from 0 to 1.
   Counterexample random_case(Random& random, double progress) const {
     const std::uint32_t vertices = 4 + random.below(5 + static_cast<std::uint64_t>(60 * progress));
-    Counterexample example{.graph = {.directed = random.chance(0.5)}, .arguments = arguments_};
+    Counterexample example{
+        .graph = {.directed = random.chance(0.5)}, .arguments = arguments_, .mode = program_.mode};
     const std::uint32_t weights = !weighted_ ? 0 : 1 + random.below(3);
     // Short edges make long paths and real interiors; long ones make small worlds.
     const std::uint32_t span = random.chance(0.5) ? vertices : 4;
@@ -202,13 +203,16 @@ std::string Counterexample::describe(const std::string& program) const {
   };
   return fmt::format(
       "{}.\nThis small graph shows it{}:\n\n"
-      "  run_test(\"{}\",\n"
+      "  run_test({},\n"
       "           {{.edges = {},\n"
       "            .blocks = {},\n"
       "            .directed = {}}},\n"
       "           {}, Schedule::{});\n",
       problem.substr(0, problem.find_last_not_of('.') + 1),
-      run.workers > 1 ? fmt::format(", on {} workers", run.workers) : "", program,
+      run.workers > 1 ? fmt::format(", on {} workers", run.workers) : "",
+      mode == Mode::block ? fmt::format(R"("{}")", program)
+                          : fmt::format(R"(find_program("{}", Mode::{}))", program,
+                                        mode_names.at(static_cast<std::size_t>(mode))),
       braced(graph.edges, show_edge), braced(graph.blocks, show_block), graph.directed,
       braced(arguments, show_argument), run.schedule == Schedule::eager ? "eager" : "lockstep");
 }

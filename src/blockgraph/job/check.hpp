@@ -16,6 +16,7 @@ struct Counterexample {
   TestGraph graph;
   Arguments arguments;
   RunOptions run;
+  Mode mode = Mode::block;
   std::string problem;
 
   /// What went wrong, and a `run_test` call that shows it.

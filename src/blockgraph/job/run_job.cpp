@@ -86,7 +86,8 @@ ProgramEntry program_of(const Job& job) {
         "the job names no program. Add `name` under `program`; `blockgraph list` shows them.")};
   }
   const auto named = job.settings.find("program.name");
-  return find_program(job.program, named == job.settings.end() ? "" : named->second.place);
+  return find_program(job.program, job.mode,
+                      named == job.settings.end() ? "" : named->second.place);
 }
 
 Outcome run_job(const Job& job) {
@@ -113,8 +114,11 @@ Outcome run_job(const Job& job) {
   Seconds& seconds = outcome.seconds;
   seconds.partition = prepared.partition_seconds + watch.lap();
 
+  RunOptions options = job.run;
+  if (entry.mode != Mode::block && !job.settings.contains("schedule"))
+    options.schedule = Schedule::lockstep;
   const Result& result = outcome.result.emplace(
-      std::move(run_programs(outcome.graph, {bound.program}, job.run).front()));
+      std::move(run_programs(outcome.graph, {bound.program}, options).front()));
   seconds.compute = result.metrics.compute_seconds;
   seconds.write = result.collect_seconds;
   // What is left went on starting the workers, and on their checking a store's blocks.

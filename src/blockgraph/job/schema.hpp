@@ -5,7 +5,7 @@
 
 #include "blockgraph/engine/engine.hpp"
 #include "blockgraph/job/prepare.hpp"
-#include "blockgraph/program/params.hpp"
+#include "blockgraph/program/registry.hpp"
 
 namespace blockgraph {
 
@@ -18,6 +18,7 @@ struct Job {
   std::filesystem::path assignment;
 
   std::string program;
+  std::optional<Mode> mode;
   std::filesystem::path plugin;
   Arguments arguments;
   RunOptions run;

@@ -36,7 +36,7 @@ constexpr bool well_formed() {
                        !Encodable<typename P::Total>) {
     static_assert(sizeof(P) == 0,
                   "blockgraph: values, messages and totals must be plain data, strings, vectors, "
-                  "or structs of up to six of those");
+                  "or structs of up to ten of those");
   } else if constexpr (!requires(const P& p, typename P::Step& step) { p.compute(step); }) {
     static_assert(sizeof(P) == 0, "blockgraph: a program needs `void compute(Step&) const`");
   } else if constexpr (!std::is_constructible_v<P, Params&> &&
@@ -79,16 +79,18 @@ constexpr bool well_formed() {
 }  // namespace detail
 
 template <class P>
+P construct([[maybe_unused]] Params& params) {
+  if constexpr (std::is_constructible_v<P, Params&>) {
+    return P(params);
+  } else {
+    return P{};
+  }
+}
+
+template <class P>
 std::unique_ptr<AnyProgram> make_program([[maybe_unused]] Params& params) {
   if constexpr (detail::well_formed<P>()) {
-    const auto construct = [&] {
-      if constexpr (std::is_constructible_v<P, Params&>) {
-        return P(params);
-      } else {
-        return P{};
-      }
-    };
-    auto program = std::make_unique<TypedProgram<P>>(construct());
+    auto program = std::make_unique<TypedProgram<P>>(construct<P>(params));
     if constexpr (requires { P::key_step; }) {
       program->key_step = P::key_step;
     } else if (P::needs.weights && params.graph() != nullptr) {

@@ -13,12 +13,23 @@ namespace {
 
 struct Registry {
   std::mutex mutex;
-  std::map<std::string, ProgramEntry> entries;
+  std::map<std::string, std::map<Mode, ProgramEntry>> entries;
 };
 
 Registry& registry() {
   static Registry instance;
   return instance;
+}
+
+std::map<Mode, ProgramEntry> entries_of(const std::string& program, const std::string& place) {
+  const std::lock_guard lock{registry().mutex};
+  std::vector<std::string> names;
+  for (const auto& [name, entries] : registry().entries) {
+    if (name == program) return entries;
+    names.push_back(name);
+  }
+  throw UsageError{located(
+      place, fmt::format("unknown program {}. {}", quote(program), suggestion(program, names)))};
 }
 
 /// Where the reader saw the flaw or, if that row has been filtered out, the first edge that has it.
@@ -72,27 +83,35 @@ void check_weights(const std::string& program, const Needs& needs, const Graph& 
 
 }  // namespace
 
-Registration register_program(const char* name, const char* summary, ProgramFactory make) {
+Registration register_program(ProgramEntry entry) {
   const std::lock_guard lock{registry().mutex};
-  registry().entries[name] = {name, summary, std::move(make)};
+  ProgramEntry& place = registry().entries[entry.name][entry.mode];
+  place = std::move(entry);
   return {};
 }
 
 std::vector<ProgramEntry> registered_programs() {
   const std::lock_guard lock{registry().mutex};
   std::vector<ProgramEntry> all;
-  for (const auto& [name, entry] : registry().entries) all.push_back(entry);
+  for (const auto& [name, modes] : registry().entries) all.push_back(modes.begin()->second);
   return all;
 }
 
-ProgramEntry find_program(const std::string& name, const std::string& place) {
+std::vector<std::string> modes_of(const std::string& program) {
   std::vector<std::string> names;
-  for (ProgramEntry& entry : registered_programs()) {
-    if (entry.name == name) return std::move(entry);
-    names.push_back(entry.name);
-  }
-  throw UsageError{
-      located(place, fmt::format("unknown program {}. {}", quote(name), suggestion(name, names)))};
+  for (const auto& [mode, entry] : entries_of(program, {}))
+    names.emplace_back(mode_names.at(static_cast<std::size_t>(mode)));
+  return names;
+}
+
+ProgramEntry find_program(const std::string& name, std::optional<Mode> mode,
+                          const std::string& place) {
+  const auto entries = entries_of(name, place);
+  const auto found = mode ? entries.find(*mode) : entries.begin();
+  if (found != entries.end()) return found->second;
+  throw UsageError{located(place, fmt::format("{} has no {} mode. Run it in {} mode.", name,
+                                              mode_names.at(static_cast<std::size_t>(*mode)),
+                                              alternatives(modes_of(name))))};
 }
 
 void check_needs(const std::string& program, const Needs& needs, const Graph& graph,

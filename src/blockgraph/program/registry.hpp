@@ -14,22 +14,35 @@ namespace blockgraph {
 
 using ProgramFactory = std::function<std::unique_ptr<AnyProgram>(Params&)>;
 
+/// What a program computes on. In `hybrid` mode, a vertex program's messages inside a block arrive
+/// in the superstep that sent them.
+enum class Mode { block, vertex, hybrid };
+
+inline constexpr std::array mode_names{"block", "vertex", "hybrid"};
+
 struct ProgramEntry {
   std::string name;
   std::string summary;
   ProgramFactory make;
+  Mode mode = Mode::block;
 };
 
 struct Registration {};
 
-/// A later program of the same name replaces the earlier.
-Registration register_program(const char* name, const char* summary, ProgramFactory make);
+/// A later program of the same name and mode replaces the earlier.
+Registration register_program(ProgramEntry entry);
+inline Registration register_program(const char* name, const char* summary, ProgramFactory make) {
+  return register_program({name, summary, std::move(make)});
+}
 
-/// By name.
+/// By name, each in the first mode that it has.
 std::vector<ProgramEntry> registered_programs();
+std::vector<std::string> modes_of(const std::string& program);
 
-/// Throws a `UsageError` that suggests the nearest name. `place` starts its message.
-ProgramEntry find_program(const std::string& name, const std::string& place = {});
+/// Throws a `UsageError` that suggests the nearest name. `place` starts its message. With no mode,
+/// it gives the first that the program has.
+ProgramEntry find_program(const std::string& name, std::optional<Mode> mode = {},
+                          const std::string& place = {});
 
 /// A program together with what it declared.
 struct BoundProgram {

@@ -88,7 +88,9 @@ class Report {
     for (std::size_t first = 0, last = 0; first < values_.size(); first = last) {
       const Id group = std::invoke(of, values_[first]);
       while (last < values_.size() && std::invoke(of, values_[last]) == group) ++last;
-      if (group != no_id) sizes[rank(group)] += static_cast<std::uint32_t>(last - first);
+      if (group == no_id) continue;
+      if (rank(group) >= sizes.size()) sizes.resize(rank(group) + std::size_t{1}, 0);
+      sizes[rank(group)] += static_cast<std::uint32_t>(last - first);
     }
     fact(std::move(plural), sizes.size() - static_cast<std::size_t>(std::ranges::count(sizes, 0)));
     fact("largest", sizes.empty() ? 0 : std::ranges::max(sizes));
@@ -118,6 +120,8 @@ class Report {
   void tolerance(double total_error) { table_.tolerance = total_error; }
 
   const Table& table() const { return table_; }
+  /// For a result whose rows are not the graph's vertices.
+  void replace_table(Table table) { table_ = std::move(table); }
 
  private:
   Array<Value> values_;

@@ -1,9 +1,10 @@
-// The one encoding of values as bytes, for messages, results and the store's directory.
-// Plain data is copied as it lies; strings and vectors carry a length; other structs go by field.
+// The one encoding of values as bytes, for messages, results, checkpoints and the store's
+// directory. Plain data is copied as it lies; containers carry a length; other structs go by field.
 #pragma once
 
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string>
 #include <tuple>
@@ -24,6 +25,38 @@ inline constexpr bool is_sequence = std::is_same_v<T, std::string>;
 template <class T>
 inline constexpr bool is_sequence<std::vector<T>> = !std::is_same_v<T, bool>;
 
+template <class T>
+inline constexpr bool is_sequence<Buffer<T>> = true;
+
+template <class T>
+inline constexpr bool is_optional = false;
+template <class T>
+inline constexpr bool is_optional<std::optional<T>> = true;
+
+/// Any other container, such as a map, a set or a deque.
+template <class T>
+concept Collection = requires(T all, typename T::value_type item) {
+  all.insert(all.end(), std::move(item));
+  all.size();
+  all.clear();
+};
+
+/// What a collection's element is read as: a map's has a constant key.
+template <class T>
+struct Writable {
+  using type = T;
+};
+template <class Key, class Item>
+struct Writable<std::pair<const Key, Item>> {
+  using type = std::pair<Key, Item>;
+};
+
+/// A class can list its own members: `auto fields() { return std::tie(...); }`.
+template <class T>
+concept ListsFields = requires(T whole) {
+  whole.fields();
+};
+
 struct AnyField {
   template <class T>
   operator T() const;
@@ -38,7 +71,7 @@ constexpr std::size_t field_count() {
   }
 }
 
-inline constexpr std::size_t most_fields = 6;
+inline constexpr std::size_t most_fields = 10;
 
 template <class T>
 auto fields(T& whole) {
@@ -58,9 +91,21 @@ auto fields(T& whole) {
   } else if constexpr (count == 5) {
     auto& [a, b, c, d, e] = whole;
     return std::tie(a, b, c, d, e);
-  } else {
+  } else if constexpr (count == 6) {
     auto& [a, b, c, d, e, f] = whole;
     return std::tie(a, b, c, d, e, f);
+  } else if constexpr (count == 7) {
+    auto& [a, b, c, d, e, f, g] = whole;
+    return std::tie(a, b, c, d, e, f, g);
+  } else if constexpr (count == 8) {
+    auto& [a, b, c, d, e, f, g, h] = whole;
+    return std::tie(a, b, c, d, e, f, g, h);
+  } else if constexpr (count == 9) {
+    auto& [a, b, c, d, e, f, g, h, i] = whole;
+    return std::tie(a, b, c, d, e, f, g, h, i);
+  } else {
+    auto& [a, b, c, d, e, f, g, h, i, j] = whole;
+    return std::tie(a, b, c, d, e, f, g, h, i, j);
   }
 }
 
@@ -72,7 +117,9 @@ concept TupleLike = requires {
 /// The members of a pair, tuple or struct, as something that `std::apply` accepts.
 template <class T>
 decltype(auto) members(T& whole) {
-  if constexpr (TupleLike<std::remove_const_t<T>>) {
+  if constexpr (ListsFields<std::remove_const_t<T>>) {
+    return const_cast<std::remove_const_t<T>&>(whole).fields();
+  } else if constexpr (TupleLike<std::remove_const_t<T>>) {
     return (whole);
   } else {
     return fields(whole);
@@ -83,9 +130,9 @@ template <class T>
 constexpr bool encodable() {
   if constexpr (std::is_trivially_copyable_v<T>) {
     return !std::is_pointer_v<T>;
-  } else if constexpr (is_sequence<T>) {
-    return encodable<typename T::value_type>();
-  } else if constexpr (TupleLike<T> ||
+  } else if constexpr (is_sequence<T> || is_optional<T> || Collection<T>) {
+    return encodable<typename Writable<typename T::value_type>::type>();
+  } else if constexpr (ListsFields<T> || TupleLike<T> ||
                        (std::is_aggregate_v<T> && field_count<T>() <= most_fields)) {
     using Members = std::remove_reference_t<decltype(members(std::declval<T&>()))>;
     return []<std::size_t... I>(std::index_sequence<I...>) {
@@ -125,6 +172,12 @@ void encode(Bytes& out, const T& value) {
     if (value.size() > UINT32_MAX) throw RunError{"a vector or string has over 2^32 elements"};
     encode(out, static_cast<std::uint32_t>(value.size()));
     encode_each<typename T::value_type>(out, value);
+  } else if constexpr (detail::is_optional<T>) {
+    encode(out, std::uint8_t{value.has_value()});
+    if (value) encode(out, *value);
+  } else if constexpr (detail::Collection<T>) {
+    encode(out, std::uint64_t{value.size()});
+    for (const typename T::value_type& item : value) encode(out, item);
   } else {
     std::apply([&](const auto&... member) { (encode(out, member), ...); }, detail::members(value));
   }
@@ -157,9 +210,17 @@ class Decoder {
       std::memcpy(static_cast<void*>(&value), take(sizeof value).data(), sizeof value);
     } else if constexpr (detail::is_sequence<T>) {
       const std::size_t count = read<std::uint32_t>();
-      expect(count);
+      if constexpr (!std::is_empty_v<typename T::value_type>) expect(count);
       value.resize(count);
       read_each<typename T::value_type>(value);
+    } else if constexpr (detail::is_optional<T>) {
+      value.reset();
+      if (read<std::uint8_t>() != 0) read(value.emplace());
+    } else if constexpr (detail::Collection<T>) {
+      value.clear();
+      auto left = read<std::uint64_t>();
+      for (expect(left); left > 0; --left)
+        value.insert(value.end(), read<typename detail::Writable<typename T::value_type>::type>());
     } else {
       std::apply([&](auto&... member) { (read(member), ...); }, detail::members(value));
     }
