@@ -157,7 +157,7 @@ std::uint64_t write_table(const Table& table, TableFormat format, OutputFile& fi
   });
 }
 
-std::uint64_t write_table(const Rows& rows, TableFormat format, OutputFile& file) {
+std::uint64_t write_table(const TableRows& rows, TableFormat format, OutputFile& file) {
   TableWriter writer{rows.ids, rows.columns, format};
   return writer.write(file, rows.count, [&](std::size_t row, Buffer<char>& out) {
     for (std::size_t column = 0; column < rows.columns.size(); ++column) {

@@ -9,7 +9,7 @@ namespace blockgraph {
 enum class TableFormat { tsv, csv, jsonl, ldbc };
 
 /// A table whose rows are not vertices, such as the answers to queries.
-struct Rows {
+struct TableRows {
   std::vector<std::string> columns;  ///< At least one.
   std::size_t count = 0;
   std::function<Cell(std::size_t row, std::size_t column)> cell;  ///< Called from several threads.
@@ -21,6 +21,6 @@ TableFormat table_format(const std::filesystem::path& path, const std::string& n
 
 /// Returns how many CSV cells got a leading `'`, so that a spreadsheet does not evaluate them.
 std::uint64_t write_table(const Table& table, TableFormat format, OutputFile& file);
-std::uint64_t write_table(const Rows& rows, TableFormat format, OutputFile& file);
+std::uint64_t write_table(const TableRows& rows, TableFormat format, OutputFile& file);
 
 }  // namespace blockgraph
