@@ -87,6 +87,21 @@ TEST_CASE("a mirrored hub sends one message to each block") {
   CHECK(sent("100") == 3);
 }
 
+TEST_CASE("messages that meet in a ghost count as many before combining, and as one after") {
+  GraphBuilder builder{Direction::directed};
+  for (int v = 0; v < 9; ++v) builder.add_edge(v, 9);
+  Assignment hub_apart{2, {10, 0}};
+  hub_apart.block_of[9] = 1;
+  BlockGraph star = cut_into_blocks(builder.build(), hub_apart, "by hand");
+  const Counters sent =
+      run(star, find_program("pagerank", Mode::vertex), {{"iterations", "1"}}, {.workers = 2})
+          .metrics.total();
+  CHECK(sent.within_block == 0);
+  CHECK(sent.between_blocks == 9);
+  CHECK(sent.for_workers == 9);
+  CHECK(sent.between_workers == 1);
+}
+
 TEST_ON_DATA("both modes give the same answers on real graphs") {
   for (const char* name : {"social/wiki-Vote.txt.gz", "mesh/wing.graph"}) {
     BlockGraph graph = partition(load(data_folder() / "real" / name), {.method = "hash"});

@@ -31,6 +31,30 @@ TEST_CASE("edge values last, messages reach any id, and the aggregator shows a s
   CHECK_REFUSED(UsageError, find_program("scc", Mode::vertex), "Run it in block mode");
 }
 
+/// A token goes from each id to the next, and each vertex notes the superstep in which it came.
+struct Relay : VertexProgram<std::uint64_t, int> {
+  static constexpr bool order_free = true;
+
+  void compute(auto& vertex, Messages messages) const {
+    vertex.vote_to_halt();
+    const std::uint32_t next = rank(vertex.id()) + 1;
+    if (messages.empty() && next > 1) return;
+    vertex.value() = vertex.superstep();
+    if (next < vertex.vertex_count()) vertex.send(id_at(next), 0);
+  }
+};
+
+TEST_CASE("in hybrid mode a message to an id in the same block arrives in the same superstep") {
+  const auto arrivals = [](Mode mode) {
+    BlockGraph graph = partition(parse_graph("g.txt", "# directed\n1 2\n3 4\n5 6\n7 8\n"),
+                                 {.method = "range", .blocks = 2});
+    return table_text(
+        run(graph, vertex_entry_for<Relay>(mode), {}, {.schedule = Schedule::lockstep}));
+  };
+  CHECK(arrivals(Mode::vertex) == "1=0 2=1 3=2 4=3 5=4 6=5 7=6 8=7");
+  CHECK(arrivals(Mode::hybrid) == "1=0 2=1 3=1 4=1 5=2 6=2 7=2 8=2");
+}
+
 /// Superstep 0 asks for conflicting changes, and superstep 1 sends each id over the edges left.
 struct Rewiring : VertexProgram<std::uint32_t> {
   static constexpr bool mutates = true;

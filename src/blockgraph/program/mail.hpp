@@ -57,13 +57,17 @@ class Outbox {
     tray.letters.push_back({to.vertex, std::move(message)});
   }
 
-  /// Calls `notice(block, letters)` with what was posted since the last call.
+  /// Notes that a letter just posted to `block` stands for `count` more, which were combined in it.
+  void count_combined(BlockIndex block, std::size_t count) { trays_[block].combined += count; }
+
+  /// Calls `notice(block, letters, combined)` with what was posted since the last call.
   template <class Notice>
   void announce(const Notice& notice) {
     for (const BlockIndex block : touched_) {
       Tray& tray = trays_[block];
       const std::span<const Letter<Message>> all{tray.letters};
-      notice(block, all.subspan(std::exchange(tray.announced, all.size())));
+      notice(block, all.subspan(std::exchange(tray.announced, all.size())),
+             std::exchange(tray.combined, 0));
     }
     touched_.clear();
   }
@@ -78,6 +82,7 @@ class Outbox {
   struct Tray {
     Letters<Message> letters;
     std::size_t announced = 0;
+    std::size_t combined = 0;
   };
   std::vector<Tray> trays_;
   Buffer<BlockIndex> touched_;

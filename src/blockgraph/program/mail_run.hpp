@@ -76,16 +76,17 @@ class MailRun : public Run {
 
   /// Tells the engine what has been posted since the last call.
   void announce(Turn& turn) {
-    outbox_.announce([&](BlockIndex block, std::span<const Letter<Message>> letters) {
-      double least = no_key;
-      if constexpr (requires { P::key(letters[0].message); }) {
-        least = infinity;
-        for (const auto& letter : letters) {
-          least = std::min(least, static_cast<double>(P::key(letter.message)));
-        }
-      }
-      turn.postings.push_back({block, letters.size(), least});
-    });
+    outbox_.announce(
+        [&](BlockIndex block, std::span<const Letter<Message>> letters, std::size_t combined) {
+          double least = no_key;
+          if constexpr (requires { P::key(letters[0].message); }) {
+            least = infinity;
+            for (const auto& letter : letters) {
+              least = std::min(least, static_cast<double>(P::key(letter.message)));
+            }
+          }
+          turn.postings.push_back({block, letters.size() + combined, least});
+        });
   }
 
   const BlockGraph& graph_;

@@ -36,7 +36,7 @@ class Scratch {
 /// Letters that one step posted to one block.
 struct Posting {
   BlockIndex block;
-  std::size_t letters;
+  std::size_t letters;  ///< Before any combining.
   double least_key;
 };
 

@@ -38,6 +38,10 @@ class BlockStep {
   const Block& block() const { return *turn_.block; }
   Id id(Vertex v) const { return block().ids[v]; }
   Address address(Vertex v) const { return block().address(v); }
+  Address address(Id id) const {
+    if (rank(id) >= vertex_count()) throw RunError{"it sent a message to an id that no vertex has"};
+    return whole_.address(id);
+  }
   bool directed() const { return whole_.graph.directed(); }
   /// Of the whole graph.
   std::uint32_t vertex_count() const { return whole_.graph.vertex_count(); }
@@ -127,13 +131,16 @@ class MailStep : public BlockStep {
 
   /// To the owner of a vertex or ghost of this block, or of any vertex at all.
   void send(Vertex v, Message message) { outbox_.post(address(v), std::move(message)); }
-  void send(Id to, Message message) {
-    if (rank(to) >= vertex_count()) throw RunError{"it sent a message to an id that no vertex has"};
-    outbox_.post(whole().address(to), std::move(message));
-  }
+  void send(Id to, Message message) { outbox_.post(address(to), std::move(message)); }
   void send(Address to, Message message) {
     check_address(to);
     outbox_.post(to, std::move(message));
+  }
+
+  /// For a program that combines by its own means: the counters take it as `count` messages.
+  void send_combined(Vertex v, Message message, std::size_t count) {
+    outbox_.count_combined(address(v).block, count - 1);
+    send(v, std::move(message));
   }
 
   /// From an owned vertex to each of its ghosts.

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include <fmt/core.h>
+#include <pthread.h>
 
 #include "blockgraph/support/error.hpp"
 
@@ -16,7 +17,12 @@ struct Registry {
 };
 
 Registry& registry() {
-  static auto* const instance = new Registry;
+  // A child of a fork starts afresh: it may have inherited the lock held, and what is listed is its
+  // parent's to clear.
+  static Registry* instance = [] {
+    pthread_atfork(nullptr, nullptr, [] { instance = new Registry; });
+    return new Registry;
+  }();
   return *instance;
 }
 

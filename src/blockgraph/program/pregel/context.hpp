@@ -68,7 +68,13 @@ class Context {
     ++posted_;
     post(edge.local_target, std::move(message));
   }
-  void send(Id to, Message message) { step_.send(to, Requests<P>::wrap(std::move(message))); }
+  void send(Id to, Message message) {
+    const Address at = step_.address(to);
+    if (at.block != step_.block().index)
+      return step_.send(at, Requests<P>::wrap(std::move(message)));
+    ++posted_;
+    post(at.vertex, std::move(message));
+  }
 
   /// Along every edge, through the program's `relay` if it has one.
   [[gnu::always_inline]] void broadcast(const Message& message) {

@@ -58,7 +58,7 @@ class Supersteps : public Program<typename P::Value, typename Requests<P>::Wire,
     if (vertex.boxes_.settle()) step.again();
     vertex.boxes_.send_ghosts([&](Vertex ghost, typename P::Message message, std::uint32_t count) {
       vertex.posted_ -= count;
-      step.send(ghost, Requests<P>::wrap(std::move(message)));
+      step.send_combined(ghost, Requests<P>::wrap(std::move(message)), count);
     });
     vertex.graph_.count_scanned(vertex.slots_used_);
     step.count_local_messages(vertex.posted_ + vertex.slots_used_);
