@@ -47,7 +47,7 @@ endfunction()
 blockgraph_layer(support src/blockgraph/support)
 blockgraph_layer(graph src/blockgraph/graph dependency::xxhash)
 blockgraph_layer(io src/blockgraph/io dependency::xxhash ZLIB::ZLIB LibArchive::LibArchive
-                 EXPAT::EXPAT nlohmann_json::nlohmann_json tsl::robin_map)
+                 EXPAT::EXPAT dependency::serd nlohmann_json::nlohmann_json tsl::robin_map)
 blockgraph_layer(transport src/blockgraph/transport dependency::zeromq)
 blockgraph_layer(program src/blockgraph/program)
 blockgraph_layer(engine src/blockgraph/engine)

@@ -15,6 +15,12 @@ declare -A seeds=(
   [pajek]='*Vertices 2\n1 "a"\n*Arcs\n1 2 5\n*Edgeslist\n1 2\n*Matrix\n0 1\n1 0\n'
   [gml]='graph [ directed 1 node [ id 1 label "a" ] edge [ source 1 target 2 value 5 ] ]'
   [graphml]='<graphml><key id="w" attr.name="weight"><default>1</default></key><graph edgedefault="undirected"><node id="1"/><edge source="1" target="2" directed="true"><data key="w">5</data></edge></graph></graphml>'
+  [xml]='<?xml version="1.0" encoding="windows-1252"?><!DOCTYPE a SYSTEM "a.dtd" [<!ENTITY e "x&#252;<b/>"><!ENTITY f "y"><!ATTLIST b k CDATA "v">]><a k="&f;">x &e;<c><![CDATA[y]]></c></a>'
+  [ntriples]='<e:a> <e:p> _:x .\n_:x <e:q> "y \\u00e9"@en .\n'
+  [nquads]='<e:a> <e:p> _:x <e:g> .\n_:x <e:q> "1"^^<e:int> .\n'
+  [turtle]='@base <e://h/> . @prefix e: <p#> .\ne:x a [ e:p (1 2.5 true) ], <../y> ; e:q """y\nz""", _:b1 .'
+  [trig]='PREFIX e: <e:>\ne:g { e:x e:p "y" } GRAPH [] { [] e:p () }'
+  [grid]='ncols 3\nnrows 3\nxllcorner 0\nyllcenter 5\ncellsize 10\nNODATA_value -1\n1 2 3\n4,5 5 6\n-1 8 9\n'
   [vertices]='People\nid;age\na;1,5\nb;\n'
   [job]='graph: {path: [a, b], filter: x > 1, generate: {scale: 3}}\nprogram:\n  name: bfs\nworkers: 2\n'
   [filter]="edge.label not in (x, 'y z') and weight >= 1 && age < 3"

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "blockgraph/graph/grouping.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/words.hpp"
 
@@ -137,6 +138,12 @@ ColumnIndex EdgeSink::vertex_column(const std::string& name, bool decimal_comma)
   return column(vertex_columns_, graph_.origin.vertex_columns, name, decimal_comma);
 }
 
+ColumnIndex EdgeSink::vertex_list(const std::string& name) {
+  const ColumnIndex index = vertex_column(name);
+  if (index) vertex_columns_[*index].is_list = true;
+  return index;
+}
+
 void EdgeSink::detected(const std::string& what) { add_once(graph_.origin.detected, what); }
 void EdgeSink::note(const std::string& what) { add_once(graph_.origin.notes, what); }
 
@@ -253,7 +260,32 @@ void EdgeSink::settle_direction() {
                    counted(two_way_.size(), "undirected edge")));
 }
 
+Attribute EdgeSink::listed_by_vertex(Column& column) const {
+  const Names items = column.pool.finish({column.handles});
+  auto lists = group<std::uint32_t>(graph_.vertex_count(), column.handles.size(),
+                                    [&](std::size_t row, auto&& emit) {
+                                      if (column.handles[row] != absent)
+                                        emit(vertices_[row], column.handles[row]);
+                                    });
+  NameColumn joined;
+  Names::Digits digits;
+  std::string lines;
+  for (std::size_t v = 0; v < lists.size(); ++v, lines.clear()) {
+    const auto list = lists[v];
+    std::ranges::sort(list);
+    for (const auto item : std::span{list.begin(), std::unique(list.begin(), list.end())})
+      lines.append(lines.empty() ? "" : "\n").append(items.view(item, digits));
+    list.empty() ? joined.pad(v + 1) : joined.push(lines);
+  }
+  column.pool.resolve(joined);
+  Buffer<std::uint32_t> codes;
+  codes.append(joined.handles());
+  Names values = column.pool.finish({codes});
+  return {column.name, std::move(values), std::move(codes)};
+}
+
 Attribute EdgeSink::by_vertex(Column& column) const {
+  if (column.is_list) return listed_by_vertex(column);
   Attribute attribute{column.name, column.pool.finish({column.handles})};
   Buffer<std::uint32_t> codes{graph_.vertex_count(), absent};
   for (std::size_t row = 0; row < column.handles.size(); ++row) {

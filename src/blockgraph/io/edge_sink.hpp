@@ -31,6 +31,8 @@ class EdgeSink {
   void weigh_one_by_default() { weighs_one_ = true; }
   ColumnIndex edge_column(const std::string& name, bool decimal_comma = false);
   ColumnIndex vertex_column(const std::string& name, bool decimal_comma = false);
+  /// A column that a vertex may be given many times. Its value is the distinct ones, a line each.
+  ColumnIndex vertex_list(const std::string& name);
 
   /// What `info` shows, and what every summary shows. Repeats are dropped.
   void detected(const std::string& what);
@@ -48,6 +50,8 @@ class EdgeSink {
   std::uint64_t skipped_rows() const { return skipped_rows_; }
   /// Called before each file.
   void begin_file();
+  /// The number of the file that is being read, from 1.
+  std::size_t file_number() const { return files_; }
 
   Graph finish(std::string name);
 
@@ -58,6 +62,7 @@ class EdgeSink {
   struct Column {
     std::string name;
     bool decimal_comma = false;
+    bool is_list = false;
     NamePool pool;
     Buffer<std::uint32_t> handles;
   };
@@ -71,6 +76,7 @@ class EdgeSink {
   void check_vertex_count();
   void settle_direction();
   Attribute by_vertex(Column& column) const;
+  Attribute listed_by_vertex(Column& column) const;
 
   ReadOptions options_;
   Budget budget_;

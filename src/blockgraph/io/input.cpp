@@ -42,7 +42,8 @@ std::string without_compression_suffix(std::string name) {
 
 Input::Input(const std::filesystem::path& path)
     : name_{path == "-" ? "standard input" : printable(path.string())},
-      file_name_{bare_name(path)} {
+      file_name_{bare_name(path)},
+      path_{path == "-" ? "" : path} {
   const auto file =
       std::make_shared<Descriptor>(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                                : open(path.c_str(), O_RDONLY | O_CLOEXEC));

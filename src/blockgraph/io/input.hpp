@@ -22,6 +22,8 @@ class Input {
   Input(std::string name, std::string text);
 
   const std::string& name() const { return name_; }
+  /// Empty unless the text is a named file's.
+  const std::filesystem::path& path() const { return path_; }
   /// In lower case, without folders or a compression suffix; for an archive, its member's.
   const std::string& file_name() const { return file_name_; }
 
@@ -66,6 +68,7 @@ class Input {
 
   std::string name_;
   std::string file_name_;
+  std::filesystem::path path_;
   std::shared_ptr<Gauge> gauge_ = std::make_shared<Gauge>();
   ByteSource source_;
   Buffer<char> buffer_;

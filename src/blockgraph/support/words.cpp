@@ -64,6 +64,19 @@ bool same_letters(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, lower, lower);
 }
 
+void append_squeezed(std::string& out, std::string_view text) {
+  std::size_t size = out.size();
+  bool after_blank = out.empty() || out.back() == ' ';
+  out.resize(size + text.size());
+  for (const char c : text) {
+    const bool blank = static_cast<unsigned char>(c) <= ' ';
+    out[size] = blank ? ' ' : c;
+    size += blank && after_blank ? 0 : 1;
+    after_blank = blank;
+  }
+  out.resize(size);
+}
+
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   constexpr std::string_view no_break_space = "\xc2\xa0";

@@ -23,6 +23,9 @@ bool same_letters(std::string_view a, std::string_view b);
 /// Without spaces, tabs and no-break spaces at either end.
 std::string_view trimmed(std::string_view text);
 
+/// Appends the text with one space for each run of blanks and line ends, and none at the start.
+void append_squeezed(std::string& out, std::string_view text);
+
 /// "a, b or c".
 std::string alternatives(const std::vector<std::string>& words);
 

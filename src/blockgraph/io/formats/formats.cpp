@@ -1,5 +1,7 @@
 #include "blockgraph/io/formats/formats.hpp"
 
+#include <fmt/core.h>
+
 #include "blockgraph/io/parse_rows.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/words.hpp"
@@ -40,10 +42,45 @@ bool starts_like_gml(const std::string& sample) {
   return false;
 }
 
+std::string rdf_by_content(const std::string& sample) {
+  Rows rows{sample, {.comment_marks = "#"}};
+  if (!rows.next()) return {};
+  const auto is_iri = [&](std::size_t i) {
+    return rows[i].starts_with('<') && rows[i].ends_with('>');
+  };
+  if (rows[0] == "@prefix" || rows[0] == "@base" || (same_letters(rows[0], "prefix") && is_iri(2)))
+    return "turtle";
+  return (is_iri(0) || rows[0].starts_with("_:")) && is_iri(1) &&
+                 trimmed(rows.text()).ends_with('.')
+             ? "nquads"
+             : "";
+}
+
+/// Other languages for graphs must not pass for trees of elements.
+std::string kind_of_xml(const Input& input, std::string_view sample) {
+  std::size_t at = sample.find('<');
+  for (; at != std::string_view::npos && (sample[at + 1] == '?' || sample[at + 1] == '!');
+       at = sample.find('<', at + 1)) {
+    if (sample.substr(at).starts_with("<!--")) at = std::min(sample.find("-->", at), sample.size());
+  }
+  sample.remove_prefix(at == std::string_view::npos ? sample.size() : at + 1);
+  std::string_view root = sample.substr(0, sample.find_first_of(" \t\r\n/>"));
+  root.remove_prefix(root.find(':') + 1);
+  if (root == "gexf" || root == "RDF" || root == "gxl") {
+    input.refuse(
+        fmt::format("graphs in <{}> cannot be read. Export it as {}, or add --format xml for its "
+                    "tree of elements.",
+                    root, root == "RDF" ? "Turtle or N-Triples" : "CSV or GraphML"));
+  }
+  return root == "graphml" || input.file_name().ends_with(".graphml") ? "graphml" : "xml";
+}
+
 std::string format_by_content(const std::string& sample) {
   Rows first{sample, {}};
   if (!first.next()) return {};
-  if (first[0].starts_with("<?xml") || first[0].starts_with("<graphml")) return "graphml";
+  if (first[0].starts_with("<?xml") || first[0].starts_with("<graphml") || first[0] == "<!DOCTYPE")
+    return "xml";
+  if (starts_like_grid(sample)) return "grid";
   if (lowercase(first.text().substr(0, 20)).find("%matrixmarket") != std::string::npos)
     return "mtx";
   if (Rows rows{sample, {.comment_marks = "%"}};
@@ -51,22 +88,28 @@ std::string format_by_content(const std::string& sample) {
     return "pajek";
   }
   if (starts_like_dimacs(sample)) return "dimacs";
-  return starts_like_gml(sample) ? "gml" : "";
+  return starts_like_gml(sample) ? "gml" : rdf_by_content(sample);
 }
 
 std::string detect_format(Input& input) {
   const std::string sample = input.sample();
-  if (auto format = format_by_content(sample); !format.empty()) return format;
   const auto is = [&](std::initializer_list<const char*> suffixes) {
     return std::ranges::any_of(
         suffixes, [&](const char* suffix) { return input.file_name().ends_with(suffix); });
   };
+  if (is({".nt", ".ntriples"})) return "ntriples";
+  if (is({".nq", ".nquads"})) return "nquads";
+  if (is({".ttl", ".n3"})) return "turtle";
+  if (is({".trig"})) return "trig";
+  if (auto format = format_by_content(sample); !format.empty())
+    return format == "xml" ? kind_of_xml(input, sample) : format;
+  if (is({".asc"})) return "grid";
   if (is({".gr", ".dimacs", ".col", ".clq"})) return "dimacs";
   if (is({".metis", ".mgraph"}) || (is({".graph"}) && starts_like_metis(sample))) return "metis";
   if (is({".mtx", ".mm"})) return "mtx";
   if (is({".net", ".paj"})) return "pajek";
   if (is({".gml"})) return "gml";
-  if (is({".graphml", ".xml"})) return "graphml";
+  if (is({".graphml", ".xml", ".rdf", ".owl"})) return kind_of_xml(input, sample);
   if (is({".adjlist", ".adj"})) return "adjacency";
   if (is({".json", ".gexf", ".dot", ".gv", ".parquet", ".yaml", ".yml"})) {
     input.refuse("graphs of this kind cannot be read. Export the edges as CSV or GraphML.");
@@ -91,7 +134,13 @@ const std::vector<Format>& formats() {
                                        {"pregel", read_counted_adjacency},
                                        {"graphml", read_graphml},
                                        {"gml", read_gml},
-                                       {"pajek", read_pajek}};
+                                       {"pajek", read_pajek},
+                                       {"xml", read_xml},
+                                       {"ntriples", read_ntriples},
+                                       {"nquads", read_nquads},
+                                       {"turtle", read_turtle},
+                                       {"trig", read_trig},
+                                       {"grid", read_grid}};
   return all;
 }
 

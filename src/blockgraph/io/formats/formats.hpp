@@ -26,6 +26,15 @@ void read_pajek(Input& input, EdgeSink& sink);
 void read_gml(Input& input, EdgeSink& sink);
 void read_graphml(Input& input, EdgeSink& sink);
 
+/// graph/documents.hpp says what graphs these make.
+void read_xml(Input& input, EdgeSink& sink);
+void read_ntriples(Input& input, EdgeSink& sink);
+void read_nquads(Input& input, EdgeSink& sink);
+void read_turtle(Input& input, EdgeSink& sink);
+void read_trig(Input& input, EdgeSink& sink);
+void read_grid(Input& input, EdgeSink& sink);
+bool starts_like_grid(const std::string& sample);
+
 /// A vertex, then its neighbours.
 void read_plain_adjacency(Input& input, EdgeSink& sink);
 /// Pregel+ and Blogel: a vertex, its degree, then its neighbours, each with a weight or none.

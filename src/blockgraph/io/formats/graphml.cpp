@@ -1,12 +1,12 @@
-// GraphML, streamed through expat. Nothing outside the file is ever opened, and nested graphs are
+// GraphML, as a stream. Nothing outside the file is ever opened, and nested graphs are
 // read as part of the whole.
 #include <map>
 
-#include <expat.h>
 #include <fmt/core.h>
 
 #include "blockgraph/io/formats/elements.hpp"
 #include "blockgraph/io/formats/formats.hpp"
+#include "blockgraph/io/formats/xml_stream.hpp"
 #include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t longest_value = 1 << 20;
 
-std::string attribute(const XML_Char** pairs, std::string_view name) {
+std::string attribute(const char** pairs, std::string_view name) {
   for (; *pairs != nullptr; pairs += 2) {
     if (name == pairs[0]) return pairs[1];
   }
@@ -23,37 +23,13 @@ std::string attribute(const XML_Char** pairs, std::string_view name) {
 
 std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
 
-class GraphmlParser {
+class GraphmlParser final : XmlHandler {
  public:
-  GraphmlParser(Input& input, EdgeSink& sink) : input_{input}, sink_{sink}, elements_{input, sink} {
-    if (!xml_) throw std::bad_alloc{};
-    XML_SetUserData(xml_.get(), this);
-    XML_SetElementHandler(xml_.get(), relay<&GraphmlParser::open>, relay<&GraphmlParser::close>);
-    XML_SetCharacterDataHandler(xml_.get(), relay<&GraphmlParser::characters>);
-    XML_SetSkippedEntityHandler(xml_.get(), relay<&GraphmlParser::skipped_entity>);
-    XML_SetExternalEntityRefHandler(
-        xml_.get(),
-        [](XML_Parser, const XML_Char*, const XML_Char*, const XML_Char*, const XML_Char*) -> int {
-          return XML_STATUS_ERROR;
-        });
-  }
+  GraphmlParser(Input& input, EdgeSink& sink)
+      : input_{input}, sink_{sink}, elements_{input, sink} {}
 
   void parse() {
-    std::size_t since_event = 0;
-    for (bool last = false; !last;) {
-      const std::string bytes = input_.take_bytes();
-      last = bytes.empty();
-      const auto status =
-          XML_Parse(xml_.get(), bytes.data(), static_cast<int>(bytes.size()), last ? 1 : 0);
-      if (failure_) std::rethrow_exception(failure_);
-      if (status != XML_STATUS_OK) {
-        refuse(fmt::format("the XML is malformed: {}. Correct it, or export it again.",
-                           XML_ErrorString(XML_GetErrorCode(xml_.get()))));
-      }
-      since_event = std::exchange(had_event_, false) ? 0 : since_event + bytes.size();
-      if (since_event > 16 * longest_value)
-        refuse("a tag or comment is over the limit of 16 MiB. Close it.");
-    }
+    stream_xml(input_, *this, {deepest_nesting});
     if (!has_graph_) input_.refuse("it has no <graph> element. Export it again.");
     elements_.finish();
   }
@@ -65,32 +41,11 @@ class GraphmlParser {
     std::optional<std::string> fallback;
   };
 
-  /// Exceptions must not pass through expat, which is C.
-  template <auto Handler, class... Args>
-  static void relay(void* context, Args... args) {
-    auto& self = *static_cast<GraphmlParser*>(context);
-    try {
-      self.had_event_ = true;
-      if (!self.failure_) (self.*Handler)(args...);
-    } catch (...) {
-      self.failure_ = std::current_exception();
-      XML_StopParser(self.xml_.get(), XML_FALSE);
-    }
-  }
+  [[noreturn]] void refuse(const std::string& problem) const { input_.refuse(line, problem); }
 
-  std::uint64_t line() const { return XML_GetCurrentLineNumber(xml_.get()); }
-  [[noreturn]] void refuse(const std::string& problem) const { input_.refuse(line(), problem); }
-
-  void skipped_entity(const XML_Char* name, int /*is_parameter*/) {
-    refuse(fmt::format("the entity {} is defined outside the file. Write its text in place.",
-                       quote(name)));
-  }
-
-  void open(const XML_Char* tag, const XML_Char** attributes) {
+  void open(std::string_view tag, const char** attributes) override {
     const std::string_view name = local_name(tag);
-    if (++depth_ > deepest_nesting)
-      refuse(fmt::format("elements nest deeper than the limit of {}.", deepest_nesting));
-    if (depth_ == 1 && name != "graphml") {
+    if (depth == 1 && name != "graphml") {
       refuse(fmt::format("expected <graphml>, but found {}. Export the graph as GraphML.",
                          quote(tag)));
     }
@@ -101,7 +56,7 @@ class GraphmlParser {
       keys_[key_] = {title.empty() ? key_ : title, attribute(attributes, "for")};
     } else if (name == "data" || name == "default") {
       if (name == "data") key_ = attribute(attributes, "key");
-      value_depth_ = depth_;
+      value_depth_ = depth;
       value_.clear();
     } else if (name == "graph") {
       open_graph(attribute(attributes, "edgedefault") != "undirected");
@@ -124,26 +79,26 @@ class GraphmlParser {
     elements_.offer_weights(names);
   }
 
-  void open_element(bool is_node, const XML_Char** attributes) {
+  void open_element(bool is_node, const char** attributes) {
     if (defaults_.empty()) refuse("a node or an edge lies outside <graph>. Move it inside.");
     const std::string own = attribute(attributes, "directed");
     const bool directed = own.empty() ? defaults_.back() : own == "true" || own == "1";
     has_arcs_ |= directed && !is_node;
     has_edges_ |= !is_node;
-    open_.push_back({{line(), attribute(attributes, is_node ? "id" : "source"),
+    open_.push_back({{line, attribute(attributes, is_node ? "id" : "source"),
                       attribute(attributes, "target"), !directed},
-                     depth_});
+                     depth});
   }
 
-  void characters(const XML_Char* text, int length) {
-    if (value_depth_ != depth_) return;
-    value_.append(text, static_cast<std::size_t>(length));
+  void characters(std::string_view text) override {
+    if (value_depth_ != depth) return;
+    value_ += text;
     if (value_.size() > longest_value) refuse("a value is over the limit of 1 MiB. Shorten it.");
   }
 
-  void close(const XML_Char* tag) {
+  void close(std::string_view tag) override {
     const std::string_view name = local_name(tag);
-    if (value_depth_ == depth_) {
+    if (value_depth_ == depth) {
       close_value(name == "default");
     } else if (value_depth_ == 0 && (name == "node" || name == "edge")) {
       close_element(name);
@@ -155,7 +110,6 @@ class GraphmlParser {
                                 "its GraphML says so");
       }
     }
-    --depth_;
   }
 
   void close_value(bool is_default) {
@@ -167,7 +121,7 @@ class GraphmlParser {
     const auto key = keys_.find(key_);
     if (is_default) {
       if (key != keys_.end()) key->second.fallback = std::move(value);
-    } else if (!open_.empty() && open_.back().second + 1 == depth_) {
+    } else if (!open_.empty() && open_.back().second + 1 == depth) {
       open_.back().first.properties.emplace_back(key != keys_.end() ? key->second.name : key_,
                                                  std::move(value));
     }
@@ -191,15 +145,10 @@ class GraphmlParser {
   Input& input_;
   EdgeSink& sink_;
   ElementSink elements_;
-  std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> xml_{XML_ParserCreate(nullptr),
-                                                               XML_ParserFree};
-  std::exception_ptr failure_;
-  bool had_event_ = false;
 
   std::map<std::string, Key> keys_;
   std::vector<bool> defaults_;  ///< Whether edges are directed, for each open graph.
   std::vector<std::pair<Element, std::size_t>> open_;  ///< With the depth of each.
-  std::size_t depth_ = 0;
   std::size_t value_depth_ = 0;  ///< Of the open <data> or <default>, or zero.
   std::string key_;
   std::string value_;
