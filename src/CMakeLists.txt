@@ -56,6 +56,6 @@ blockgraph_layer(blocks blocks tsl::robin_map)
 blockgraph_layer(job src/blockgraph/job yaml-cpp nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 include(blockgraph/study/layer.cmake OPTIONAL)
-include(blockgraph/query/layer.cmake OPTIONAL)
+blockgraph_layer(query src/blockgraph/query nlohmann_json::nlohmann_json)
 
 add_subdirectory(cli)

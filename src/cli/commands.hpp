@@ -24,6 +24,7 @@ struct Command {
   std::vector<std::string> keys;  ///< The schema's keys that it takes, by prefix.
   std::vector<std::pair<const char*, const char*>> options;  ///< Its own flags, with their help.
   bool takes_parameters = false;  ///< Whether a job file or a program comes first.
+  bool asks_queries = false;      ///< Whether that program is a kind of query.
 };
 
 /// Call it from a constant at namespace scope, beside the command's action.
@@ -31,5 +32,8 @@ Registration add_command(Command command);
 
 /// The invocation's job, with these operands, if there are any, as its graph.
 Job job_of(const Invocation& invocation, std::span<const std::string> graph);
+
+/// Answers a job's queries, and prints the summary.
+void answer(const Job& job);
 
 }  // namespace blockgraph::cli

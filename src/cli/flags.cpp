@@ -11,6 +11,7 @@
 #include "blockgraph/job/plugin.hpp"
 #include "blockgraph/job/run_job.hpp"
 #include "blockgraph/program/registry.hpp"
+#include "blockgraph/query/oracle.hpp"
 #include "blockgraph/support/words.hpp"
 
 namespace blockgraph::cli {
@@ -26,6 +27,15 @@ std::vector<Command>& commands() {
 bool is_job_file(const std::string& word) {
   const std::string name = lowercase(word);
   return name.ends_with(".yaml") || name.ends_with(".yml") || name.ends_with(".json");
+}
+
+/// Only commands that name them take the keys of queries, whose flags a program may want for
+/// itself.
+bool takes(const Command& command, const Key& key) {
+  const bool is_for_queries = key.name.starts_with(query_prefix) || key.name.starts_with("serve.");
+  return std::ranges::any_of(command.keys, [&](const std::string& prefix) {
+    return prefix.empty() ? !is_for_queries : key.name.starts_with(prefix);
+  });
 }
 
 /// One command's flags. It is built twice: first only to find the job file, the plugin and the
@@ -47,10 +57,10 @@ class Parser {
       });
     }
     for (const Key& key : job_keys()) {
-      const auto covers = [&](const std::string& prefix) { return key.name.starts_with(prefix); };
-      if (!key.flag.empty() && std::ranges::any_of(command.keys, covers)) add_key(key);
+      if (!key.flag.empty() && takes(command, key)) add_key(key);
     }
-    for (const Parameter& parameter : parameters) add_parameter(parameter);
+    for (const Parameter& parameter : parameters)
+      add_parameter(parameter, command.asks_queries ? query_prefix : program_prefix);
   }
 
   const CLI::App& app() const { return app_; }
@@ -126,13 +136,13 @@ class Parser {
         ->group(group);
   }
 
-  void add_parameter(const Parameter& parameter) {
+  void add_parameter(const Parameter& parameter, std::string_view prefix) {
     if (app_.get_option_no_throw("--" + parameter.name) != nullptr) {
       throw UsageError{fmt::format(
           "the program's parameter {} has the name of one of blockgraph's own flags. Rename it.",
           quote(parameter.name))};
     }
-    const std::string key = std::string{program_prefix} + parameter.name;
+    const std::string key = std::string{prefix} + parameter.name;
     (parameter.kind == Parameter::Kind::flag
          ? add_switch(key, parameter.name, parameter.help, true)
          : add_setting(key, parameter.name, parameter.help, "VALUE",
@@ -153,7 +163,7 @@ void complete(Invocation& invocation, const Command& command) {
     invocation.job_file = operands[0];
     invocation.settings.merge(read_job_file(invocation.job_file));
   } else {
-    invocation.settings["program.name"] = operands[0];
+    invocation.settings[command.asks_queries ? "query.kind" : "program.name"] = operands[0];
   }
   operands.erase(operands.begin());
 }
@@ -167,13 +177,15 @@ std::vector<Parameter> parameters_for(const Command& command, Words words) {
   if (!command.takes_parameters) return {};
   // The values of flags that are not yet known look like operands, and may come first.
   const auto programs = registered_programs();
+  const auto kinds = registered_kinds();
   const auto named = std::ranges::find_if(first.operands, [&](const std::string& word) {
-    return is_job_file(word) ||
+    return is_job_file(word) || std::ranges::find(kinds, word, &QueryKind::name) != kinds.end() ||
            std::ranges::find(programs, word, &ProgramEntry::name) != programs.end();
   });
   if (named != first.operands.end()) first.operands.erase(first.operands.begin(), named);
   complete(first, command);
   const Job job = make_job(first.settings);
+  if (command.asks_queries && !job.query.kind.empty()) return parameters_of(kind_of(job));
   if (job.program.empty()) return {};
   Params params;
   program_of(job).make(params);

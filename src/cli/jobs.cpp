@@ -14,6 +14,7 @@ void run(const Invocation& invocation) {
     throw UsageError{"give a job file, or a program and a graph: `blockgraph run wcc edges.csv`."};
   }
   const Job job = job_of(invocation, invocation.operands);
+  if (job.program.empty() && !job.query.kind.empty()) return answer(job);
   say(summary(job, run_job(job)));
 }
 

@@ -43,6 +43,7 @@ std::string time_line(const Outcome& outcome) {
   std::vector<std::string> parts;
   for (const auto& [name, time] : {std::pair{"load", seconds.load},
                                    {"partition", seconds.partition},
+                                   {"index", seconds.index},
                                    {"compute", seconds.compute},
                                    {"verify", seconds.verify},
                                    {"write", seconds.write}}) {

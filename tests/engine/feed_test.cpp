@@ -4,7 +4,7 @@
 
 #include "blockgraph/engine/engine.hpp"
 #include "blockgraph/graph/builder.hpp"
-#include "blockgraph/program/query_runner.hpp"
+#include "blockgraph/program/query/runner.hpp"
 #include "blockgraph/support/random.hpp"
 #include "tests/helpers.hpp"
 

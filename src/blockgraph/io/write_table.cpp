@@ -30,7 +30,6 @@ class TableWriter {
   /// `append_cells(row, out)` calls `start_cell` and then an `append_` for each column.
   template <class AppendCells>
   std::uint64_t write(OutputFile& file, std::size_t row_count, const AppendCells& append_cells) {
-    write_header(file);
     file.write_rows(row_count, [&](std::size_t row, Buffer<char>& out) {
       append_cells(row, out);
       if (format_ == TableFormat::jsonl) out.push_back('}');
@@ -69,7 +68,20 @@ class TableWriter {
     }
   }
 
- private:
+  void append_value(Buffer<char>& out, const RowCell& cell) {
+    if (const auto* plain = std::get_if<Cell>(&cell)) return append_value(out, *plain, false);
+    if (const auto* truth = std::get_if<bool>(&cell))
+      return out.append(*truth ? "true"sv : "false"sv);
+    const auto& list = std::get<std::vector<Id>>(cell);
+    if (format_ != TableFormat::jsonl) return append_text(out, joined(list));
+    out.push_back('[');
+    for (const Id& id : list) {
+      if (&id != list.data()) out.push_back(',');
+      append_id(out, id);
+    }
+    out.push_back(']');
+  }
+
   void write_header(OutputFile& file) {
     if (format_ != TableFormat::tsv && format_ != TableFormat::csv) return;
     Buffer<char> out;
@@ -79,6 +91,25 @@ class TableWriter {
     }
     out.push_back('\n');
     file.write(out);
+  }
+
+ private:
+  /// With blanks between the ids, and quotes round those that have a blank or a quote.
+  std::string joined(const std::vector<Id>& list) const {
+    std::string text;
+    Names::Digits digits;
+    for (const Id id : list) {
+      const std::string_view name = ids_.view(rank(id), digits);
+      if (!text.empty()) text += ' ';
+      if (ids_.all_integers || name.find_first_of(" \t\"") == std::string_view::npos) {
+        text += name;
+        continue;
+      }
+      text += '"';
+      for (const char c : name) text.append(c == '"' ? 2 : 1, c);
+      text += '"';
+    }
+    return text;
   }
 
   void append_text(Buffer<char>& out, std::string_view text) {
@@ -146,6 +177,7 @@ std::uint64_t write_table(const Table& table, TableFormat format, OutputFile& fi
   std::vector<std::string> columns{"vertex"};
   for (const Column& column : table.columns) columns.push_back(column.name);
   TableWriter writer{table.ids, columns, format};
+  writer.write_header(file);
   return writer.write(file, table.row_count(), [&](std::size_t row, Buffer<char>& out) {
     const Id id = table.row(row);
     writer.start_cell(out, 0);
@@ -159,12 +191,17 @@ std::uint64_t write_table(const Table& table, TableFormat format, OutputFile& fi
 
 std::uint64_t write_table(const TableRows& rows, TableFormat format, OutputFile& file) {
   TableWriter writer{rows.ids, rows.columns, format};
+  if (!rows.continues) writer.write_header(file);
   return writer.write(file, rows.count, [&](std::size_t row, Buffer<char>& out) {
     for (std::size_t column = 0; column < rows.columns.size(); ++column) {
       writer.start_cell(out, column);
-      writer.append_value(out, rows.cell(row, column), false);
+      writer.append_value(out, rows.cell(row, column));
     }
   });
+}
+
+void append_json(Buffer<char>& out, const RowCell& cell, const Names& ids) {
+  TableWriter{ids, {}, TableFormat::jsonl}.append_value(out, cell);
 }
 
 }  // namespace blockgraph

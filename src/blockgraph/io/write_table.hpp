@@ -8,12 +8,16 @@ namespace blockgraph {
 
 enum class TableFormat { tsv, csv, jsonl, ldbc };
 
+/// A cell, a truth or a list of ids.
+using RowCell = std::variant<Cell, bool, std::vector<Id>>;
+
 /// A table whose rows are not vertices, such as the answers to queries.
 struct TableRows {
   std::vector<std::string> columns;  ///< At least one.
   std::size_t count = 0;
-  std::function<Cell(std::size_t row, std::size_t column)> cell;  ///< Called from several threads.
-  Names ids;                                                      ///< What `Id` cells are shown as.
+  std::function<RowCell(std::size_t row, std::size_t column)> cell;  ///< For several threads.
+  Names ids;               ///< What `Id` cells are shown as.
+  bool continues = false;  ///< The file has earlier rows, and so its header.
 };
 
 /// By the name of a format or, if that is empty, by the path's extension.
@@ -22,5 +26,8 @@ TableFormat table_format(const std::filesystem::path& path, const std::string& n
 /// Returns how many CSV cells got a leading `'`, so that a spreadsheet does not evaluate them.
 std::uint64_t write_table(const Table& table, TableFormat format, OutputFile& file);
 std::uint64_t write_table(const TableRows& rows, TableFormat format, OutputFile& file);
+
+/// Appends one value as a `.jsonl` file has it. Throws an `InputError` for text that is not UTF-8.
+void append_json(Buffer<char>& out, const RowCell& cell, const Names& ids);
 
 }  // namespace blockgraph

@@ -16,8 +16,10 @@ using Kind = YamlNode::Kind;
 constexpr std::size_t largest_job_file = 1 << 20;
 
 /// What `graph: roads.gr` and its like stand for.
-const std::map<std::string, std::string> short_forms{
-    {"graph", "graph.path"}, {"program", "program.name"}, {"partition", "partition.method"}};
+const std::map<std::string, std::string> short_forms{{"graph", "graph.path"},
+                                                     {"program", "program.name"},
+                                                     {"partition", "partition.method"},
+                                                     {"query", "query.kind"}};
 
 /// The words that can follow `prefix`.
 std::vector<std::string> keys_under(const std::string& prefix) {
@@ -63,7 +65,7 @@ class JobReader {
       } else if (is_section) {
         refuse(node, fmt::format("{} must be a map, with {}.", name,
                                  alternatives(keys_under(name + "."))));
-      } else if (find_key(name) != nullptr || prefix == program_prefix) {
+      } else if (find_key(name) != nullptr || prefix == program_prefix || prefix == query_prefix) {
         read_value(node, name);
       } else {
         refuse_unknown(node, prefix);

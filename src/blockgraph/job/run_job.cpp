@@ -15,28 +15,6 @@
 namespace blockgraph {
 namespace {
 
-void check_paths(const Job& job) {
-  if (job.graph.paths.empty() && !job.graph.recipe) {
-    throw UsageError{
-        located(job.file.string(),
-                "the job names no graph. Give a file, or `path` or `generate` under `graph`.")};
-  }
-  Paths taken = files_to_read(job.graph.paths, job.graph.options.read);
-  for (const auto& input : {job.file, job.plugin}) {
-    if (!input.empty()) taken.push_back(input);
-  }
-  for (const auto& output : {job.output, job.assignment, job.report}) {
-    if (output.empty()) continue;
-    check_output_path(output, taken);
-    if (output != "-") taken.push_back(output);
-    for (const auto& folder : job.graph.paths) check_outside(output, folder);
-  }
-  if ((job.output == "-") + (job.assignment == "-") + (job.report == "-") > 1) {
-    throw UsageError{"only one file can go to standard output. Name the others."};
-  }
-  if (!job.assignment.empty()) table_format(job.assignment);
-}
-
 /// Writes what a job has besides its main file. All files appear only once all are complete.
 void finish_files(const Job& job, Outcome& outcome, std::deque<OutputFile>& files,
                   const Stopwatch& whole, const Stopwatch& writing) {
@@ -54,7 +32,39 @@ void finish_files(const Job& job, Outcome& outcome, std::deque<OutputFile>& file
   for (OutputFile& file : files) file.commit();
 }
 
-/// Refuses early what would fail after partitioning, and frees weights that nothing will read.
+void verify(const Job& job, const Outcome& outcome, const Result& result) {
+  const ProgressPhase phase{"verifying"};
+  Serial serial{outcome.graph.table(), outcome.parameters};
+  if (const auto difference = first_difference(find_checker(job.program)(serial, result), result)) {
+    throw VerificationError{job.program + " disagrees with its serial checker: " + *difference +
+                            ". No result was written."};
+  }
+}
+
+}  // namespace
+
+void check_paths(const Job& job) {
+  if (job.graph.paths.empty() && !job.graph.recipe) {
+    throw UsageError{
+        located(job.file.string(),
+                "the job names no graph. Give a file, or `path` or `generate` under `graph`.")};
+  }
+  Paths taken = files_to_read(job.graph.paths, job.graph.options.read);
+  for (const auto& input : {job.file, job.plugin, job.query.file}) {
+    if (!input.empty()) taken.push_back(input);
+  }
+  for (const auto& output : {job.output, job.assignment, job.report}) {
+    if (output.empty()) continue;
+    check_output_path(output, taken);
+    if (output != "-") taken.push_back(output);
+    for (const auto& folder : job.graph.paths) check_outside(output, folder);
+  }
+  if ((job.output == "-") + (job.assignment == "-") + (job.report == "-") > 1) {
+    throw UsageError{"only one file can go to standard output. Name the others."};
+  }
+  if (!job.assignment.empty()) table_format(job.assignment);
+}
+
 void vet(Graph& graph, const BoundProgram& listed) {
   const Needs& needs = listed.program->needs;
   check_needs(listed.program->name, needs, graph,
@@ -66,17 +76,6 @@ void vet(Graph& graph, const BoundProgram& listed) {
   graph.weights = {};
   graph.weight_name.clear();
 }
-
-void verify(const Job& job, const Outcome& outcome, const Result& result) {
-  const ProgressPhase phase{"verifying"};
-  Serial serial{outcome.graph.table(), outcome.parameters};
-  if (const auto difference = first_difference(find_checker(job.program)(serial, result), result)) {
-    throw VerificationError{job.program + " disagrees with its serial checker: " + *difference +
-                            ". No result was written."};
-  }
-}
-
-}  // namespace
 
 ProgramEntry program_of(const Job& job) {
   if (!job.plugin.empty()) load_plugin(job.plugin);

@@ -9,6 +9,7 @@ namespace blockgraph {
 struct Seconds {
   double load = 0;
   double partition = 0;
+  double index = 0;
   double compute = 0;
   double verify = 0;
   double write = 0;
@@ -23,6 +24,12 @@ struct Outcome {
   std::uint64_t peak_memory = 0;
   std::uint64_t guarded_cells = 0;  ///< CSV cells that got a leading `'`.
 };
+
+/// Throws a `UsageError` unless the job names a graph, and its files can be written harmlessly.
+void check_paths(const Job& job);
+
+/// Refuses early what would fail after partitioning, and frees weights that nothing will read.
+void vet(Graph& graph, const BoundProgram& listed);
 
 /// Loads the job's plugin, and finds its program in its mode.
 ProgramEntry program_of(const Job& job);

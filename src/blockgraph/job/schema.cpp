@@ -60,7 +60,7 @@ void apply(const Key& key, const Argument& setting, Job& job) {
 const std::vector<Key>& job_keys() {
   static const std::vector<Key> keys = [] {
     std::vector<Key> all;
-    for (const auto section : {graph_keys, partition_keys, run_keys})
+    for (const auto section : {graph_keys, partition_keys, run_keys, query_keys})
       std::ranges::copy(section(), std::back_inserter(all));
     return all;
   }();
@@ -79,6 +79,8 @@ Job make_job(const Settings& settings) {
       apply(*key, setting, job);
     } else if (name.starts_with(program_prefix)) {
       job.arguments[name.substr(program_prefix.size())] = setting;
+    } else if (name.starts_with(query_prefix)) {
+      job.query.arguments[name.substr(query_prefix.size())] = setting;
     } else {
       throw UsageError{located(setting.place, "unknown key " + quote(name))};
     }

@@ -12,6 +12,23 @@ namespace blockgraph {
 /// By dotted key, such as `partition.method`. Paths are as the process should open them.
 using Settings = std::map<std::string, Argument>;
 
+/// For `blockgraph query` and `blockgraph serve`. Sizes that are unset follow the free memory.
+struct QueryOptions {
+  std::string kind;
+  Arguments arguments;  ///< The kind's parameters, and the fields of a single query.
+  std::filesystem::path file;
+  std::optional<double> memory;
+  std::optional<double> index_memory;
+};
+
+struct ServeOptions {
+  std::string host = "127.0.0.1";
+  std::uint16_t port = 8080;
+  std::filesystem::path token_file;
+  std::size_t queue = 16384;
+  std::size_t connections = 256;
+};
+
 struct Job {
   GraphSource graph;
   PartitionOptions partition;
@@ -22,6 +39,8 @@ struct Job {
   std::filesystem::path plugin;
   Arguments arguments;
   RunOptions run;
+  QueryOptions query;
+  ServeOptions serve;
 
   std::filesystem::path output;
   std::string output_format;
@@ -61,6 +80,8 @@ const Key* find_key(const std::string& name);
 
 /// The keys under this prefix that are not in the schema are the program's own parameters.
 inline constexpr std::string_view program_prefix = "program.";
+/// The same for a kind of query.
+inline constexpr std::string_view query_prefix = "query.";
 
 /// Checks every setting. The program's parameters are checked when it is bound.
 Job make_job(const Settings& settings);

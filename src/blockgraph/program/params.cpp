@@ -124,6 +124,15 @@ std::string Params::text(const std::string& name, const std::string& help,
   return values.empty() ? std::string{} : values[0];
 }
 
+std::string Params::choice(const std::string& name, const std::string& help,
+                           const std::vector<std::string>& choices) {
+  std::string chosen = text(name, help + ": " + alternatives(choices), choices.front());
+  if (std::ranges::find(choices, chosen) == choices.end()) {
+    refuse(name, fmt::format("must be {}, not {}", alternatives(choices), quote(chosen)));
+  }
+  return chosen;
+}
+
 Attribute Params::vertex_attribute(const std::string& name) { return attribute(name, false); }
 
 Attribute Params::edge_attribute(const std::string& name) {
@@ -147,7 +156,7 @@ Attribute Params::attribute(const std::string& name, bool of_edges) {
   return *found;
 }
 
-void Params::check_complete(const std::string& program) const {
+void Params::check_complete(const std::string& program, const std::string& section) const {
   std::vector<std::string> names;
   for (const Parameter& parameter : declared_) names.push_back(parameter.name);
   for (const auto& [name, argument] : arguments_) {
@@ -158,8 +167,8 @@ void Params::check_complete(const std::string& program) const {
   }
   for (const Parameter& parameter : declared_) {
     if (!parameter.values.empty()) continue;
-    throw UsageError{fmt::format("{0} needs {1}: {2}. Give --{1}, or `{1}:` under `program`.",
-                                 program, parameter.name, parameter.help)};
+    throw UsageError{fmt::format("{0} needs {1}: {2}. Give --{1}, or `{1}:` under `{3}`.", program,
+                                 parameter.name, parameter.help, section)};
   }
 }
 

@@ -61,6 +61,10 @@ class Params {
   std::string text(const std::string& name, const std::string& help,
                    std::optional<std::string> fallback = {});
 
+  /// The first choice is the fallback.
+  std::string choice(const std::string& name, const std::string& help,
+                     const std::vector<std::string>& choices);
+
   /// Only attributes that are asked for here are loaded.
   Attribute vertex_attribute(const std::string& name);
   Attribute edge_attribute(const std::string& name);
@@ -73,7 +77,7 @@ class Params {
   bool reads_edge_attributes() const { return reads_edge_attributes_; }
 
   /// Throws for an argument that was not declared, or a required one that was not given.
-  void check_complete(const std::string& program) const;
+  void check_complete(const std::string& program, const std::string& section = "program") const;
 
  private:
   const Parameter& declare(Parameter parameter);

@@ -54,7 +54,9 @@ void check_weights(const std::string& program, const Needs& needs, const Graph& 
         "{} needs edge weights, but {} has none.{}{}", program, graph.origin.name,
         columns.empty() ? ""
                         : fmt::format(" Choose a column with --weight: {}.", alternatives(columns)),
-        program == "sssp" ? " To count hops instead, run bfs." : "")};
+        program == "sssp"   ? " To count hops instead, run bfs."
+        : program == "path" ? " To count edges instead, ask for hops."
+                            : "")};
   }
   if (std::isnan(weights.total)) {
     throw InputError{fmt::format(

@@ -8,5 +8,6 @@ namespace blockgraph {
 std::vector<Key> graph_keys();
 std::vector<Key> partition_keys();
 std::vector<Key> run_keys();
+std::vector<Key> query_keys();
 
 }  // namespace blockgraph

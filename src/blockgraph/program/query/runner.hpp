@@ -3,7 +3,7 @@
 #pragma once
 
 #include "blockgraph/program/mail_run.hpp"
-#include "blockgraph/program/query_step.hpp"
+#include "blockgraph/program/query/step.hpp"
 
 namespace blockgraph {
 

@@ -1,0 +1,165 @@
+#include "blockgraph/query/oracle.hpp"
+
+#include <boost/algorithm/string/split.hpp>
+#include <fmt/format.h>
+
+#include "blockgraph/job/plugin.hpp"
+#include "blockgraph/query/index_keeper.hpp"
+#include "blockgraph/support/memory.hpp"
+#include "blockgraph/support/stopwatch.hpp"
+#include "blockgraph/support/words.hpp"
+
+namespace blockgraph {
+namespace {
+
+constexpr double largest_default_index = 2e9;
+
+std::shared_ptr<AnyQuery> bind_query(const QueryKind& kind, QuerySetup& setup) {
+  std::shared_ptr<AnyQuery> program = kind.make(setup);
+  setup.check_complete(kind.name, "query");
+  program->name = kind.name;
+  program->needs.rows |= setup.reads_edge_attributes();
+  return program;
+}
+
+Job with_defaults(Job job, const QueryKind& kind) {
+  job.program = kind.name;
+  if (job.graph.recipe || is_store(job.graph)) return job;
+  for (const auto& [key, value] : kind.defaults) job.settings.emplace(key, value);
+  if (!kind.defaults.empty()) {
+    const Job completed = make_job(job.settings);
+    job.graph = completed.graph;
+    job.partition = completed.partition;
+  }
+  return job;
+}
+
+}  // namespace
+
+QueryKind kind_of(const Job& job) {
+  if (!job.plugin.empty()) load_plugin(job.plugin);
+  if (job.query.kind.empty()) {
+    std::vector<std::string> names;
+    for (const QueryKind& kind : registered_kinds()) names.push_back(kind.name);
+    throw UsageError{located(job.file.string(),
+                             "name a kind of query (in a job file, as `kind` under `query`): " +
+                                 alternatives(names) + ".")};
+  }
+  const auto named = job.settings.find("query.kind");
+  return find_kind(job.query.kind, named == job.settings.end() ? "" : named->second.place);
+}
+
+std::vector<Parameter> parameters_of(const QueryKind& kind) {
+  std::vector<Parameter> all;
+  for (const auto& [name, help] : kind.syntax.fields) all.push_back({name, help});
+  QuerySetup setup;
+  kind.make(setup);
+  all.insert(all.end(), setup.declared().begin(), setup.declared().end());
+  return all;
+}
+
+std::vector<std::string> words_of(const Syntax& syntax, std::vector<std::string> fields) {
+  if (syntax.words.size() <= fields.size()) return fields;
+  const std::size_t each = syntax.words.size() / fields.size();
+  std::vector<std::string> words;
+  for (std::size_t field = 0; field < fields.size(); ++field) {
+    std::vector<std::string> parts;
+    boost::split(parts, fields[field], [](char c) { return c == ',' || c == ' ' || c == '\t'; });
+    std::erase(parts, "");
+    if (parts.size() != each) {
+      throw BadQuery{
+          BadQuery::Fault::malformed,
+          fmt::format("{} must be {}, not {}", syntax.fields[field].name,
+                      fmt::join(std::span{syntax.words}.subspan(field * each, each), ","),
+                      quote(fields[field]))};
+    }
+    words.insert(words.end(), parts.begin(), parts.end());
+  }
+  return words;
+}
+
+Oracle::Oracle(const Job& job)
+    : kind_{kind_of(job)}, job_{with_defaults(job, kind_)}, arguments_{job.query.arguments} {
+  for (const auto& field : kind_.syntax.fields) arguments_.erase(field.name);
+  QuerySetup setup{arguments_};
+  const BoundProgram listed{bind_query(kind_, setup), setup};
+  check_paths(job_);
+
+  GraphSource source = job_.graph;
+  source.options.read.attributes = setup.attributes();
+  Prepared prepared =
+      blockgraph::prepare(source, job_.partition, [&](Graph& graph) { vet(graph, listed); });
+  outcome = {std::move(prepared.graph)};
+  outcome.seconds = {.load = prepared.load_seconds, .partition = prepared.partition_seconds};
+  check_needs(kind_.name, listed.program->needs, graph().graph, graph().weight_summary);
+}
+
+void Oracle::prepare(std::uint64_t queries) {
+  Stopwatch watch;
+  const auto free = static_cast<double>(available_memory());
+  job_.run.memory = job_.query.memory.value_or(free / 2);
+  IndexKeeper keeper{job_, outcome.graph};
+  QuerySetup setup{arguments_, &graph(), &keeper};
+  setup.queries = queries;
+  setup.index_memory = job_.query.index_memory.value_or(std::min(largest_default_index, free / 4));
+  program_ = bind_query(kind_, setup);
+  stand_in_ = setup.stand_in;
+  method = setup.method;
+  parameters = setup.declared();
+  for (Parameter& parameter : parameters) {
+    if (parameter.name == "method" && !method.empty()) parameter.values = {method};
+  }
+  notes = setup.notes;
+  notes.insert(notes.end(), keeper.notes().begin(), keeper.notes().end());
+  index_bytes = keeper.bytes();
+  (index_bytes > 0 ? outcome.seconds.index : outcome.seconds.load) += watch.lap();
+
+  provide(stand_in_ ? *stand_in_ : outcome.graph, program_->needs);
+  outcome.seconds.partition += watch.lap();
+}
+
+std::optional<Verdict> Oracle::pose(std::span<const std::string_view> words, Bytes& request) const
+    try {
+  program_->read({words, graph()}, request);
+  return std::nullopt;
+} catch (const BadQuery& bad) {
+  return verdict_on(bad);
+} catch (const std::exception& error) {
+  return Verdict{Status::failed, kind_.name + " failed to read the query: " + error.what()};
+}
+
+Verdict Oracle::settle(std::span<const char> request, const Reply& reply) const try {
+  if (reply.ending == Ending::failed)
+    return {Status::failed, {reply.body.begin(), reply.body.end()}};
+  if (reply.ending == Ending::timed_out) {
+    return {Status::timed_out,
+            fmt::format("the query took over {} s. Raise --timeout, or choose another --method",
+                        job_.run.timeout)};
+  }
+  Verdict verdict;
+  program_->report(Decoder{request}, Decoder{reply.body}, verdict.answer);
+  if (columns().empty() || verdict.answer.cells.size() % columns().size() != 0) {
+    throw RunError{"a row needs one value for each of its " + counted(columns().size(), "column")};
+  }
+  if (verdict.answer.unreachable) verdict.status = Status::unreachable;
+  return verdict;
+} catch (const std::exception& error) {
+  return {Status::failed, kind_.name + " failed to report: " + error.what()};
+}
+
+void Oracle::answer(Feed& feed, const Listener& listener) {
+  Stopwatch watch;
+  const auto on_ready = [&] {
+    outcome.seconds.index += watch.lap();
+    if (listener.on_ready) listener.on_ready();
+  };
+  Served served = answer_queries(stand_in_ ? *stand_in_ : graph(), program_, feed, job_.run,
+                                 {on_ready, listener.on_replies});
+  outcome.seconds.compute += watch.lap();
+  Result& result = outcome.result.emplace();
+  result.metrics = std::move(served.metrics);
+  result.worker_memory = served.worker_memory;
+  result.schedule = program_->order_free ? job_.run.schedule : Schedule::lockstep;
+}
+
+}  // namespace blockgraph
