@@ -52,7 +52,7 @@ blockgraph_layer(transport src/blockgraph/transport dependency::zeromq)
 blockgraph_layer(program src/blockgraph/program)
 blockgraph_layer(engine src/blockgraph/engine)
 blockgraph_layer(partitioners partitioners dependency::metis dependency::xxhash)
-blockgraph_layer(blocks blocks tsl::robin_map)
+blockgraph_layer(blocks blocks tsl::robin_map ICU::uc PNG::PNG)
 blockgraph_layer(job src/blockgraph/job yaml-cpp nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 include(blockgraph/study/layer.cmake OPTIONAL)

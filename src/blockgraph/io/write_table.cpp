@@ -72,14 +72,8 @@ class TableWriter {
     if (const auto* plain = std::get_if<Cell>(&cell)) return append_value(out, *plain, false);
     if (const auto* truth = std::get_if<bool>(&cell))
       return out.append(*truth ? "true"sv : "false"sv);
-    const auto& list = std::get<std::vector<Id>>(cell);
-    if (format_ != TableFormat::jsonl) return append_text(out, joined(list));
-    out.push_back('[');
-    for (const Id& id : list) {
-      if (&id != list.data()) out.push_back(',');
-      append_id(out, id);
-    }
-    out.push_back(']');
+    if (const auto* ids = std::get_if<std::vector<Id>>(&cell)) return append_list(out, *ids);
+    append_list(out, std::get<std::vector<Cell>>(cell));
   }
 
   void write_header(OutputFile& file) {
@@ -94,14 +88,30 @@ class TableWriter {
   }
 
  private:
-  /// With blanks between the ids, and quotes round those that have a blank or a quote.
-  std::string joined(const std::vector<Id>& list) const {
+  template <class Item>
+  void append_list(Buffer<char>& out, const std::vector<Item>& list) {
+    if (format_ != TableFormat::jsonl) return append_text(out, joined(list));
+    out.push_back('[');
+    for (const Item& item : list) {
+      if (&item != list.data()) out.push_back(',');
+      append_value(out, item, false);
+    }
+    out.push_back(']');
+  }
+
+  /// With blanks between the items, and quotes round those that are empty or have a blank or a
+  /// quote.
+  template <class Item>
+  std::string joined(const std::vector<Item>& list) const {
     std::string text;
-    Names::Digits digits;
-    for (const Id id : list) {
-      const std::string_view name = ids_.view(rank(id), digits);
+    Buffer<char> spelled;
+    for (const Item& item : list) {
+      spelled.clear();
+      append_cell(spelled, item, ids_);
+      const std::string_view name{spelled.data(), spelled.size()};
       if (!text.empty()) text += ' ';
-      if (ids_.all_integers || name.find_first_of(" \t\"") == std::string_view::npos) {
+      if (!name.empty() &&
+          std::ranges::none_of(name, [](char c) { return c == ' ' || c == '\t' || c == '"'; })) {
         text += name;
         continue;
       }

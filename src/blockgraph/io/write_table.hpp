@@ -8,8 +8,8 @@ namespace blockgraph {
 
 enum class TableFormat { tsv, csv, jsonl, ldbc };
 
-/// A cell, a truth or a list of ids.
-using RowCell = std::variant<Cell, bool, std::vector<Id>>;
+/// A cell, a truth, or a list of ids or of cells.
+using RowCell = std::variant<Cell, bool, std::vector<Id>, std::vector<Cell>>;
 
 /// A table whose rows are not vertices, such as the answers to queries.
 struct TableRows {

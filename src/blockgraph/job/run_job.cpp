@@ -53,13 +53,15 @@ void check_paths(const Job& job) {
   for (const auto& input : {job.file, job.plugin, job.query.file}) {
     if (!input.empty()) taken.push_back(input);
   }
-  for (const auto& output : {job.output, job.assignment, job.report}) {
+  Paths outputs{job.output, job.assignment, job.report};
+  for (const auto& [key, path] : job.query.drawings) outputs.push_back(path);
+  for (const auto& output : outputs) {
     if (output.empty()) continue;
     check_output_path(output, taken);
     if (output != "-") taken.push_back(output);
     for (const auto& folder : job.graph.paths) check_outside(output, folder);
   }
-  if ((job.output == "-") + (job.assignment == "-") + (job.report == "-") > 1) {
+  if (std::ranges::count(outputs, "-") > 1) {
     throw UsageError{"only one file can go to standard output. Name the others."};
   }
   if (!job.assignment.empty()) table_format(job.assignment);

@@ -19,6 +19,7 @@ struct QueryOptions {
   std::filesystem::path file;
   std::optional<double> memory;
   std::optional<double> index_memory;
+  std::map<std::string, std::filesystem::path> drawings;  ///< By key: geojson or picture.
 };
 
 struct ServeOptions {

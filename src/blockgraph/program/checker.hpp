@@ -50,6 +50,7 @@ class Serial {
   std::vector<std::uint32_t> vertices(std::string_view name) const;
   double number(std::string_view name) const;
   bool flag(std::string_view name) const;
+  const std::string& text(std::string_view name) const { return parameter(name).values.at(0); }
 
   template <class Value>
   Report<Value> report(std::vector<Value> values) const {

@@ -14,9 +14,16 @@ namespace {
 
 constexpr double largest_default_index = 2e9;
 
+void ask_for_drawings(const Job& job, QuerySetup& setup) {
+  for (const auto& [key, path] : job.query.drawings) setup.drawings[key];
+}
+
 std::shared_ptr<AnyQuery> bind_query(const QueryKind& kind, QuerySetup& setup) {
   std::shared_ptr<AnyQuery> program = kind.make(setup);
   setup.check_complete(kind.name, "query");
+  for (const auto& [key, drawing] : setup.drawings) {
+    if (!drawing) throw UsageError{fmt::format("{} makes no --{}. Leave it out.", kind.name, key)};
+  }
   program->name = kind.name;
   program->needs.rows |= setup.reads_edge_attributes();
   return program;
@@ -82,11 +89,13 @@ Oracle::Oracle(const Job& job)
     : kind_{kind_of(job)}, job_{with_defaults(job, kind_)}, arguments_{job.query.arguments} {
   for (const auto& field : kind_.syntax.fields) arguments_.erase(field.name);
   QuerySetup setup{arguments_};
+  ask_for_drawings(job_, setup);
   const BoundProgram listed{bind_query(kind_, setup), setup};
   check_paths(job_);
 
   GraphSource source = job_.graph;
   source.options.read.attributes = setup.attributes();
+  source.options.read.all_attributes = setup.reads_all_attributes;
   Prepared prepared =
       blockgraph::prepare(source, job_.partition, [&](Graph& graph) { vet(graph, listed); });
   outcome = {std::move(prepared.graph)};
@@ -100,10 +109,12 @@ void Oracle::prepare(std::uint64_t queries) {
   job_.run.memory = job_.query.memory.value_or(free / 2);
   IndexKeeper keeper{job_, outcome.graph};
   QuerySetup setup{arguments_, &graph(), &keeper};
+  ask_for_drawings(job_, setup);
   setup.queries = queries;
   setup.index_memory = job_.query.index_memory.value_or(std::min(largest_default_index, free / 4));
   program_ = bind_query(kind_, setup);
   stand_in_ = setup.stand_in;
+  drawings = setup.drawings;
   method = setup.method;
   parameters = setup.declared();
   for (Parameter& parameter : parameters) {

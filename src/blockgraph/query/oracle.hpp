@@ -2,6 +2,7 @@
 #pragma once
 
 #include "blockgraph/job/run_job.hpp"
+#include "blockgraph/program/query/setup.hpp"
 #include "blockgraph/query/verdict.hpp"
 
 namespace blockgraph {
@@ -43,6 +44,7 @@ class Oracle {
   std::string method;
   std::vector<Parameter> parameters;  ///< With the method that was chosen.
   std::vector<std::string> notes;
+  std::map<std::string, QuerySetup::Drawing> drawings;
   std::uint64_t index_bytes = 0;
 
  private:

@@ -150,6 +150,12 @@ class Scribe {
     }
   }
 
+  /// After `write`.
+  void draw(std::deque<OutputFile>& files) const {
+    for (const auto& [key, path] : oracle_.job().query.drawings)
+      files.emplace_back(path).write(oracle_.drawings.at(key)(sketches_));
+  }
+
  private:
   struct Row {
     std::size_t verdict;
@@ -173,6 +179,7 @@ class Scribe {
       return;
     }
     const Answer& answer = verdict.answer;
+    if (answer.sketch.has_value()) sketches_.push_back(answer.sketch);
     tally_.without_rows += answer.cells.empty() ? 1 : 0;
     for (std::size_t cell = 0; cell < answer.cells.size(); cell += oracle_.columns().size())
       rows_.push_back({i, cell});
@@ -202,6 +209,7 @@ class Scribe {
   std::size_t first_ = 0;
   std::vector<Verdict> verdicts_;
   std::vector<Row> rows_;
+  std::vector<std::any> sketches_;
 };
 
 }  // namespace
@@ -238,6 +246,7 @@ AnsweredJob answer_job(Job job) {
   }
   std::deque<OutputFile> files;
   scribe.write(sitting, format, files.emplace_back(job.output));
+  scribe.draw(files);
   seconds.write = watch.lap();
   seconds.total = whole.seconds();
   oracle.outcome.peak_memory = peak_memory() + oracle.outcome.result->worker_memory;

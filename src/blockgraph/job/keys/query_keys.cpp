@@ -13,6 +13,14 @@ void set_timeout(Job& job, const Key::Value& value) {
       "the timeout must be seconds, above 0 and at most 1e6, not " + quote(value.text) + ".")};
 }
 
+void set_picture(Job& job, const Key::Value& value) {
+  const auto& path = job.query.drawings["picture"] = value.text;
+  if (same_letters(path.extension().string(), ".png")) return;
+  throw UsageError{
+      located(job.settings.at("query.picture").place,
+              "the picture's name must end with .png, but is " + quote(value.text) + ".")};
+}
+
 }  // namespace
 
 using enum Key::Kind;
@@ -38,6 +46,10 @@ std::vector<Key> query_keys() {
        [](Job& j, const Key::Value& v) { j.query.memory = v.size; }},
       {"query.index_memory", "index-memory", size, "the most that an index may take",
        [](Job& j, const Key::Value& v) { j.query.index_memory = v.size; }},
+      {"query.geojson", "geojson", path, "for terrain: a file for the routes",
+       [](Job& j, const Key::Value& v) { j.query.drawings["geojson"] = v.text; }},
+      {"query.picture", "picture", path, "for terrain: a .png of the routes over the shaded relief",
+       set_picture},
       {"serve.host", "host", text, "the address to listen on (127.0.0.1)",
        [](Job& j, const Key::Value& v) { j.serve.host = v.text; }},
       {"serve.port",

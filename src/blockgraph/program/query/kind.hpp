@@ -50,15 +50,16 @@ class Question {
   const BlockGraph& graph_;
 };
 
-using AnswerCell = std::variant<Cell, bool, std::vector<Id>>;
+using AnswerCell = std::variant<Cell, bool, std::vector<Id>, std::vector<Cell>>;
 
 /// The rows of one query's answer: none, one or many.
 struct Answer {
   std::vector<AnswerCell> cells;
   std::vector<std::string> notes;  ///< For the summary, which shows each text once.
   bool unreachable = false;        ///< The service gives that as the answer's status.
+  std::any sketch;                 ///< What the program's drawings need of this answer.
 
-  /// One value for each column: a number, an id, text, a truth, or a list of ids.
+  /// One value for each column: a number, an id, text, a truth, or a list of ids or of cells.
   template <class... Values>
   void row(Values&&... values) {
     (add(std::forward<Values>(values)), ...);
@@ -66,6 +67,7 @@ struct Answer {
 
  private:
   void add(bool truth) { cells.emplace_back(std::in_place_type<bool>, truth); }
+  void add(std::vector<Cell> list) { cells.emplace_back(std::move(list)); }
   void add(std::vector<Id> ids) { cells.emplace_back(std::move(ids)); }
   template <class Value>
   void add(const Value& value) {

@@ -13,6 +13,8 @@ class QuerySetup : public Params {
  public:
   using BlockTask = std::function<Index(BlockStep&)>;
   using Preparation = std::function<void(BlockStep&)>;
+  /// Makes a file's content from the answers' sketches, which come in the order of the queries.
+  using Drawing = std::function<std::string(std::span<const std::any>)>;
 
   /// What the command does for a program.
   class Host {
@@ -43,10 +45,19 @@ class QuerySetup : public Params {
   std::string choose_method(const std::vector<std::string>& methods,
                             const std::function<std::string()>& choose);
 
-  std::uint64_t queries = 1;       ///< How many will be asked: `UINT64_MAX` in a service.
-  double index_memory = infinity;  ///< The bytes that an index may take.
+  /// Offers to make the file that `geojson` or `picture` names. False if the job asks for none.
+  bool draw(const std::string& key, Drawing drawing) {
+    const auto wanted = drawings.find(key);
+    if (wanted != drawings.end()) wanted->second = std::move(drawing);
+    return wanted != drawings.end();
+  }
+
+  std::map<std::string, Drawing> drawings;  ///< Those that the job asks for.
+  std::uint64_t queries = 1;                ///< How many will be asked: `UINT64_MAX` in a service.
+  double index_memory = infinity;           ///< The bytes that an index may take.
 
   // A program may set these.
+  bool reads_all_attributes = false;
   std::string method;
   std::vector<std::string> notes;         ///< For the summary.
   std::shared_ptr<BlockGraph> stand_in;   ///< A graph for queries to run on, in place of the job's.
