@@ -12,6 +12,7 @@ using Hops = std::uint32_t;
 
 struct Bfs : Program<Hops> {
   using EdgeWeight = Unit;
+  static constexpr Needs needs{.vertex_cut = true};
   static constexpr Hops initial = unreached<Hops>;
   static constexpr bool order_free = true;
   static constexpr auto extend = [](Hops hops, Unit /*weight*/) { return hops + 1; };
@@ -26,7 +27,7 @@ struct Bfs : Program<Hops> {
     Search search{step};
     for (const auto [v, hops] : step.inbox()) search.offer(v, hops);
     search.pull_dense_levels(step);
-    for (const Vertex ghost : search.run(extend)) step.send(ghost, step.values()[ghost]);
+    for (const Vertex v : search.run(extend)) share(step, v, step.values()[v]);
   }
 
   static void describe(auto& out, auto hops) { out.hops("hops", hops); }

@@ -10,7 +10,7 @@ namespace {
 template <class Weight, class Distance = SumOf<Weight>>
 struct Sssp : Program<Distance> {
   using EdgeWeight = Weight;
-  static constexpr Needs needs{.weights = true};
+  static constexpr Needs needs{.weights = true, .vertex_cut = true};
   static constexpr Distance initial = unreached<Distance>;
   static constexpr bool order_free = true;
   static constexpr auto extend = [](Distance distance, Weight weight) { return distance + weight; };
@@ -24,9 +24,7 @@ struct Sssp : Program<Distance> {
   void compute(typename Sssp::Step& step) const {
     Search<Distance> search{step};
     for (const auto [v, distance] : step.inbox()) search.offer(v, distance);
-    for (const Vertex ghost : search.template run<Weight>(extend)) {
-      step.send(ghost, step.values()[ghost]);
-    }
+    for (const Vertex v : search.template run<Weight>(extend)) share(step, v, step.values()[v]);
   }
 
   static void describe(auto& out, auto distance) { out.distances("distance", distance); }

@@ -10,7 +10,7 @@ namespace {
 
 // A vertex's value is its piece until the run finishes, and then its component.
 struct Wcc : Program<Pieces::Piece, Pieces::Note, Pieces> {
-  static constexpr Needs needs{.direction = false};
+  static constexpr Needs needs{.direction = false, .vertex_cut = true};
   static constexpr bool order_free = true;
   static constexpr double key_step = infinity;
   static double key(Message note) { return note.is_label() ? rank(note.label()) : no_key; }

@@ -31,9 +31,7 @@ Labels split(const Level& level, BlockIndex blocks, std::uint64_t seed) {
   return labels;
 }
 
-}  // namespace
-
-Assignment metis_partition(const PartitionRequest& request) {
+Assignment assign(const PartitionRequest& request) {
   const auto whole = [&] { return Assignment{1, {request.graph.vertex_count(), 0}}; };
   if (block_count(request, true) == 1) return whole();
   const Level level = finest_level(request.graph);
@@ -41,4 +39,8 @@ Assignment metis_partition(const PartitionRequest& request) {
   return blocks == 1 ? whole() : Assignment{blocks, split(level, blocks, request.seed)};
 }
 
+const auto registered =
+    register_partitioner({"metis", "METIS on a contracted graph, refined on the way back", assign});
+
+}  // namespace
 }  // namespace blockgraph

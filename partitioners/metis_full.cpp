@@ -2,11 +2,16 @@
 #include "partitioners/multilevel/call_metis.hpp"
 
 namespace blockgraph {
+namespace {
 
-Assignment full_metis_partition(const PartitionRequest& request) {
+Assignment assign(const PartitionRequest& request) {
   const Level level = finest_level(request.graph);
   const BlockIndex blocks = block_count(request, cuts_well(level));
   return {blocks, call_metis(level, blocks, request.seed)};
 }
 
+const auto registered =
+    register_partitioner({"metis-full", "plain METIS, for a reference cut", assign});
+
+}  // namespace
 }  // namespace blockgraph

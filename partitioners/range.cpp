@@ -1,6 +1,7 @@
 // Equal runs of consecutive ids. It costs nothing, and cuts well when ids follow the graph's shape.
+#include "blockgraph/support/parallel.hpp"
 #include "blockgraph/support/random.hpp"
-#include "partitioners/partitioner.hpp"
+#include "partitioners/common/routing.hpp"
 
 namespace blockgraph {
 namespace {
@@ -34,18 +35,17 @@ BlockIndex choose_count(const PartitionRequest& request) {
   return arcs_per_ghost * ghosts > others * arcs ? 1 : request.workers;
 }
 
-}  // namespace
-
-Assignment range_partition(const PartitionRequest& request) {
+Assignment assign(const PartitionRequest& request) {
   const std::uint64_t vertices = request.graph.vertex_count();
   Assignment result{choose_count(request), Buffer<BlockIndex>{vertices}};
-  const auto start = [&](std::uint64_t block) {
-    return result.block_of.begin() + (block * vertices + result.blocks - 1) / result.blocks;
-  };
-  for (BlockIndex block = 0; block < result.blocks; ++block) {
-    std::fill(start(block), start(block + 1), block);
-  }
+  parallel_each(vertices, [&](std::size_t v) {
+    result.block_of[v] = range_block(v, vertices, result.blocks);
+  });
   return result;
 }
 
+const auto registered =
+    register_partitioner({"range", "equal runs of ids; it costs nothing", assign});
+
+}  // namespace
 }  // namespace blockgraph

@@ -38,7 +38,9 @@ bool run_metis(const Level& level, BlockIndex blocks, std::uint64_t seed, idx_t*
   std::array<idx_t, METIS_NOPTIONS> options{};
   METIS_SetDefaultOptions(options.data());
   options[METIS_OPTION_SEED] = static_cast<idx_t>(seed % INT32_MAX);
-  auto weights = scaled(level.weights);
+  Buffer<std::uint64_t> sums;
+  for (const Load load : level.weights) sums.push_back(load.sum());
+  auto weights = scaled(sums);
   auto arc_weights = scaled(level.arc_weights);
   // This process has its own copy of the arrays, so METIS may do with them as it likes.
   const auto as_idx = [](const Buffer<std::uint32_t>& items) {
@@ -89,12 +91,7 @@ Labels call_metis(const Level& level, BlockIndex blocks, std::uint64_t seed) {
   if (std::max<std::size_t>(level.targets.size(), level.size()) >= metis_limit) {
     give_up("cannot take a graph of over 2^29 edges");
   }
-  if (level.arc_weights.empty()) {
-    // Contracting each vertex alone merges parallel arcs, which METIS must not be given.
-    Labels alone{level.size()};
-    std::iota(alone.begin(), alone.end(), 0);
-    return call_metis(contract(level, alone), blocks, seed);
-  }
+  if (level.arc_weights.empty()) return call_metis(without_parallels(level), blocks, seed);
   const SharedMemory shared{level.size() * sizeof(idx_t)};
   const std::span parts{static_cast<idx_t*>(shared.data()), level.size()};
   Child helper{[&](const Descriptor& /*pipe*/) {

@@ -7,7 +7,7 @@
 namespace blockgraph {
 
 std::uint64_t Level::total_weight() const {
-  return std::accumulate(weights.begin(), weights.end(), std::uint64_t{0});
+  return std::accumulate(weights.begin(), weights.end(), Load{}).sum();
 }
 
 Level finest_level(const Graph& graph) {
@@ -22,8 +22,13 @@ Level finest_level(const Graph& graph) {
   Level level{.offsets = std::move(arcs.offsets), .targets = std::move(arcs.items)};
   level.weights.resize(graph.vertex_count());
   parallel_each(level.size(), [&](std::size_t v) {
-    level.weights[v] = std::uint64_t{1} + level.offsets[v + 1] - level.offsets[v];
+    level.weights[v] = {1, graph.directed() ? 0 : level.offsets[v + 1] - level.offsets[v]};
   });
+  if (graph.directed() || level.targets.size() != 2 * graph.edge_count()) {
+    for (std::size_t row = 0; row < graph.edge_count(); ++row)
+      level.weights[rank(sources[row])].arcs +=
+          graph.directed() || sources[row] == targets[row] ? 1 : 0;
+  }
   return level;
 }
 
@@ -66,7 +71,7 @@ Level contract(const Level& level, Labels& clusters) {
     emit(clusters[v], static_cast<std::uint32_t>(v));
   });
 
-  Level coarse{.offsets = {count + std::size_t{1}, 0}, .weights = {count, 0}};
+  Level coarse{.offsets = {count + std::size_t{1}, 0}, .weights = {count, Load{}}};
   constexpr std::size_t most_parts = 64;
   const std::size_t part_count = std::min(most_parts, level.targets.size() / 65536 + 1);
   std::vector<Level> parts(part_count);
@@ -100,6 +105,12 @@ Level contract(const Level& level, Labels& clusters) {
     std::ranges::copy(part.arc_weights, coarse.arc_weights.begin() + first);
   });
   return coarse;
+}
+
+Level without_parallels(const Level& level) {
+  Labels alone{level.size()};
+  std::iota(alone.begin(), alone.end(), 0);
+  return contract(level, alone);
 }
 
 }  // namespace blockgraph

@@ -2,19 +2,30 @@
 #pragma once
 
 #include "blockgraph/graph/grouping.hpp"
-#include "partitioners/partitioner.hpp"
+#include "blockgraph/partitioner.hpp"
 
 namespace blockgraph {
 
 /// A vertex's cluster, or its block.
 using Labels = Buffer<std::uint32_t>;
 
+/// What a vertex, or a group of them, adds to a block. Partitions keep both even.
+struct Load {
+  std::uint32_t vertices = 0;
+  std::uint32_t arcs = 0;  ///< That leave the vertices.
+
+  std::uint64_t sum() const { return std::uint64_t{vertices} + arcs; }
+  Load& operator+=(Load more) { return *this = {vertices + more.vertices, arcs + more.arcs}; }
+  Load& operator-=(Load less) { return *this = {vertices - less.vertices, arcs - less.arcs}; }
+  friend Load operator+(Load a, Load b) { return a += b; }
+};
+
 /// It has no loops, and ignores the user's weights: what counts is how many edges are cut.
 struct Level {
   Buffer<std::uint32_t> offsets;
   Buffer<std::uint32_t> targets;
   Buffer<std::uint32_t> arc_weights;  ///< Empty if all are one; only then may arcs be parallel.
-  Buffer<std::uint64_t> weights;      ///< One plus the degree, summed over what was contracted.
+  Buffer<Load> weights;
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(weights.size()); }
   std::uint64_t total_weight() const;
@@ -38,6 +49,9 @@ bool cuts_well(const Level& level);
 
 /// Makes one vertex of each cluster, and renumbers `clusters` to those vertices.
 Level contract(const Level& level, Labels& clusters);
+
+/// The same level, with one weighted arc in place of parallel ones.
+Level without_parallels(const Level& level);
 
 /// Sums weights by label, and forgets them in time proportional to the labels that it saw.
 class Tally {

@@ -18,13 +18,13 @@ class Propagation {
         tally_{label_count},
         cap_{cap},
         random_{seed} {
-    for (std::uint32_t v = 0; v < level.size(); ++v) loads_[labels[v]] += level.weights[v];
+    for (std::uint32_t v = 0; v < level.size(); ++v) loads_[labels[v]] += level.weights[v].sum();
   }
 
   /// Returns whether `v` moved. Ties go to chance, so that borders drift and shorten.
   bool reconsider(std::uint32_t v) {
     const std::uint32_t own = labels_[v];
-    const std::uint64_t weight = level_.weights[v];
+    const std::uint64_t weight = level_.weights[v].sum();
     level_.each_arc(v, [&](std::uint32_t u, std::uint32_t tie) { tally_.add(labels_[u], tie); });
     const auto salt = static_cast<std::uint32_t>(random_.bits());
     const auto score = [&](std::uint32_t label, std::uint64_t tie) {
@@ -44,11 +44,11 @@ class Propagation {
   void gather_singles() {
     Labels open_cluster{std::size_t{level_.size()} + 1, no_label};
     for (std::uint32_t v = 0; v < level_.size(); ++v) {
-      if (loads_[labels_[v]] != level_.weights[v]) continue;
+      if (loads_[labels_[v]] != level_.weights[v].sum()) continue;
       const bool isolated = level_.offsets[v] == level_.offsets[v + 1];
       std::uint32_t& open =
           open_cluster[isolated ? level_.size() : labels_[level_.targets[level_.offsets[v]]]];
-      if (open != no_label && loads_[open] + level_.weights[v] <= cap_) {
+      if (open != no_label && loads_[open] + level_.weights[v].sum() <= cap_) {
         move(v, open);
       } else {
         open = labels_[v];
@@ -62,8 +62,8 @@ class Propagation {
 
  private:
   void move(std::uint32_t v, std::uint32_t label) {
-    loads_[labels_[v]] -= level_.weights[v];
-    loads_[label] += level_.weights[v];
+    loads_[labels_[v]] -= level_.weights[v].sum();
+    loads_[label] += level_.weights[v].sum();
     labels_[v] = label;
   }
 

@@ -22,7 +22,8 @@ struct Command {
   const char* operands;
   const char* example;
   std::vector<std::string> keys;  ///< The schema's keys that it takes, by prefix.
-  std::vector<std::pair<const char*, const char*>> options;  ///< Its own flags, with their help.
+  /// Its own flags, with their help. One that is written with a final `!` takes no value.
+  std::vector<std::pair<const char*, const char*>> options;
   bool takes_parameters = false;  ///< Whether a job file or a program comes first.
   bool asks_queries = false;      ///< Whether that program is a kind of query.
 };

@@ -50,11 +50,7 @@ class Parser {
     if (*command.operands != '\0')
       app_.add_option("operands", invocation_.operands, command.operands)->type_name("");
     for (const auto& [flag, help] : command.options) {
-      const std::string name{std::string_view{flag}.substr(std::string_view{flag}.rfind('-') + 1)};
-      add_value(flag, help, "VALUE", [this, name](const Words& values) {
-        invocation_.options[name] = values.back();
-        invocation_.repeated[name] = values;
-      });
+      add_own(flag, help);
     }
     for (const Key& key : job_keys()) {
       if (!key.flag.empty() && takes(command, key)) add_key(key);
@@ -94,6 +90,22 @@ class Parser {
             flag, [store](const CLI::results_t& values) { return store(values), true; }, help)
         ->type_name(type)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  }
+
+  void add_own(std::string flag, const std::string& help) {
+    const bool is_switch = flag.ends_with('!');
+    if (is_switch) flag.pop_back();
+    const std::string name = flag.substr(flag.find("--") + 2);
+    if (is_switch) {
+      flags_.push_back(flag);
+      app_.add_flag_callback(
+          flag, [this, name] { invocation_.options[name] = "true"; }, help);
+      return;
+    }
+    add_value(flag, help, "VALUE", [this, name](const Words& values) {
+      invocation_.options[name] = values.back();
+      invocation_.repeated[name] = values;
+    });
   }
 
   /// A flag that is given again replaces its earlier value, unless its setting is a list.

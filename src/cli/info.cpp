@@ -96,8 +96,9 @@ void info(const Invocation& invocation) {
           columns_line("edges", graph.origin.edge_columns) +
           columns_line("vertices", graph.origin.vertex_columns) + degree_lines(graph);
   if (is_store(source)) {
-    const BlockGraph store = open_store(source.paths[0]);
+    BlockGraph store = open_store(source.paths[0]);
     check_whole_store(store);
+    provide(store, {.vertex_cut = true});
     text += store_lines(store);
   }
   say("");

@@ -64,7 +64,7 @@ const auto partition_command =
                  "Prepare a graph once, as a store that every command opens at once",
                  "GRAPH...",
                  "blockgraph partition edges.csv -o edges.blocks",
-                 {"graph.", "partition.", "workers", "report"},
+                 {"graph.", "partition.", "program.plugin", "workers", "report"},
                  {{"-o,--output", "the store, named NAME.blocks"}}});
 
 const auto generate_command = add_command(

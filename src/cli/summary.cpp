@@ -75,9 +75,13 @@ std::string graph_lines(const Graph& graph) {
 
 std::string partition_line(const BlockGraph& graph) {
   const auto edges = static_cast<double>(std::max<std::size_t>(graph.graph.edge_count(), 1));
-  return line("partition", fmt::format("{}, {}: {:.3g}% of edges cut, {}", printable(graph.method),
-                                       counted(graph.blocks.size(), "block"),
-                                       100 * static_cast<double>(graph.quality.cut_edges) / edges,
+  const std::string cut =
+      graph.vertex_cut
+          ? fmt::format("a vertex cut with replication factor {:.3f}", graph.replication_factor())
+          : fmt::format("{:.3g}% of edges cut",
+                        100 * static_cast<double>(graph.quality.cut_edges) / edges);
+  return line("partition", fmt::format("{}, {}: {}, {}", printable(graph.method),
+                                       counted(graph.blocks.size(), "block"), cut,
                                        counted(graph.quality.boundary_vertices, "boundary vertex",
                                                "boundary vertices")));
 }

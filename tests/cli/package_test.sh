@@ -26,6 +26,11 @@ expect 0 $'High Cross\tSouth Mill\t9' blockgraph run examples/nearest/job.yaml
 build_project examples/dead_ends
 expect 0 $'Church\t4\nMarket\t1' blockgraph run examples/dead_ends/job.yaml --transport processes --blocks 3
 expect 0 'same answers' blockgraph check examples/dead_ends/job.yaml --trials 100
+build_project examples/fennel
+blockgraph generate mesh --scale 8 -o mesh.txt
+expect 0 'fennel, 4 blocks' blockgraph partition mesh.txt -o mesh.blocks --blocks 4 \
+  --plugin examples/fennel/build/fennel.so --partitioner fennel
+expect 0 'verified' blockgraph run wcc mesh.blocks --verify
 build_project examples/embedded
 expect 0 $'home to work: 7\nedge ends: 6' examples/embedded/build/embedded
 

@@ -1,5 +1,8 @@
 #include "blockgraph/io/store.hpp"
 
+#include <set>
+
+#include "blockgraph/graph/fingerprint.hpp"
 #include "blockgraph/job/run.hpp"
 #include "tests/helpers.hpp"
 
@@ -17,10 +20,11 @@ std::string answer(const std::filesystem::path& path, const GraphOptions& option
          table_text(run(graph, "sssp", {{"source", "b"}}, how));
 }
 
-std::filesystem::path store_of(const Sandbox& box, GraphOptions options = {}) {
+std::filesystem::path store_of(const Sandbox& box, GraphOptions options = {},
+                               const char* method = "hash") {
   options.read.all_attributes = true;
   BlockGraph graph =
-      partition(load(box.write("g.csv", edges), options), {.method = "hash", .blocks = 3});
+      partition(load(box.write("g.csv", edges), options), {.method = method, .blocks = 3});
   write_store(graph, box / "g.blocks");
   return box / "g.blocks";
 }
@@ -28,7 +32,7 @@ std::filesystem::path store_of(const Sandbox& box, GraphOptions options = {}) {
 TEST_CASE("a store answers exactly as its text does") {
   const Sandbox box;
   for (const std::optional<bool> stored_as : {std::optional<bool>{}, {true}, {false}}) {
-    const auto store = store_of(box, {.directed = stored_as});
+    const auto store = store_of(box, {.directed = stored_as}, stored_as ? "hdrf" : "hash");
     for (const bool directed : {false, true}) {
       for (GraphOptions options : {GraphOptions{},
                                    {.filter = {"kind == road"}},
@@ -72,6 +76,62 @@ TEST_CASE("a short, foreign or newer store is refused by name") {
   bytes[12] = 99;
   CHECK_REFUSED(InputError, open_store(box.write("new.blocks", bytes)),
                 "new.blocks has format version 99, which is newer");
+}
+
+Array<char> bytes_from(std::string_view text) {
+  Buffer<char> bytes;
+  bytes.append(text);
+  return bytes;
+}
+
+std::string extra_text(const BlockGraph& graph, const std::string& name) {
+  const auto bytes = graph.extra(name);
+  return bytes ? std::string{bytes->begin(), bytes->end()} : "(none)";
+}
+
+TEST_CASE("a fingerprint is the same in a store, and tells graphs and partitions apart") {
+  const Sandbox box;
+  const auto of = [](const std::string& text, BlockIndex blocks = 3) {
+    return fingerprint(partition(parse_graph("g.csv", text), {.method = "hash", .blocks = blocks}));
+  };
+  CHECK(fingerprint(open_store(store_of(box))) == of(edges));
+  const std::set prints{of("1,2,3\n2,3,4\n"),    of("1,2,3\n2,3,5\n"),
+                        of("1,2,3\n1,3,4\n"),    of("1,2,3\n2,4,4\n"),
+                        of("1,2,3\n2,3,4\n", 2), of("# directed\n1,2,3\n2,3,4\n")};
+  CHECK(prints.size() == 6);
+}
+
+TEST_CASE("extra sections stay with exactly the blocks that they were made for") {
+  const Sandbox box;
+  std::filesystem::copy(TESTS_FOLDER "/io/fixtures/format-1.blocks", box / "old.blocks");
+  for (const auto& store : {store_of(box, {.directed = true}), box / "old.blocks"}) {
+    const std::uint64_t print = fingerprint(open_store(store));
+    add_extra(store, print, "index", bytes_from("first"));
+    add_extra(store, print, "other", bytes_from("second"));
+    add_extra(store, print, "index", bytes_from("third"));
+    CHECK_REFUSED(InputError, add_extra(store, print + 1, "index", {}), "has changed since");
+    const BlockGraph graph = open_store(store);
+    check_whole_store(graph);
+    CHECK(fingerprint(graph) == print);
+    CHECK(extra_text(graph, "index") + extra_text(graph, "other") == "thirdsecond");
+    CHECK(prepare({{store}}, {.blocks = 2}).graph.extras.empty());
+    CHECK(prepare({{store}, {}, {.simplify = true}}, {}).graph.extras.empty());
+
+    std::string bytes = read_file(store);
+    bytes[bytes.find("third")] = 'T';
+    CHECK_REFUSED(InputError, open_store(bytes_from(bytes), "g").extra("index"),
+                  "damaged in its section 'index'");
+  }
+}
+
+TEST_CASE("a second writer waits for the first, but not for ever") {
+  const Sandbox box;
+  const auto store = store_of(box);
+  std::optional<FileLock> first{store};
+  CHECK_REFUSED(RunError, FileLock(store, std::chrono::seconds{0}),
+                "another command is still writing it");
+  first.reset();
+  CHECK(FileLock{store, std::chrono::seconds{0}}.path() == store);
 }
 
 // The fixture holds `edges`, directed, in three blocks. It must never be made again.

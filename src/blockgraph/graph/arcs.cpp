@@ -1,64 +1,73 @@
 // Lays out the arcs of every block: `provide` of block_graph.hpp.
 #include <boost/sort/pdqsort/pdqsort.hpp>
+#include <fmt/core.h>
 
 #include "blockgraph/graph/block_graph.hpp"
 #include "blockgraph/graph/grouping.hpp"
+#include "blockgraph/graph/slots.hpp"
 #include "blockgraph/support/arena.hpp"
+#include "blockgraph/support/error.hpp"
 #include "blockgraph/support/progress.hpp"
+#include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
 namespace {
 
-/// The narrowest slots that hold nearly every vertex's arcs, or zero.
-std::uint32_t slot_width(const Block& block, const Adjacency& arcs) {
-  if (block.size() > UINT16_MAX || block.owned == 0) return 0;
-  for (const std::uint32_t width : {4U, 8U}) {
-    Vertex spills = 0;
-    for (Vertex v = 0; v < block.owned; ++v) {
-      spills += arcs.offsets[v + 1] - arcs.offsets[v] > width ? 1 : 0;
-    }
-    if (spills <= block.owned / 8) return width;
-  }
-  return 0;
-}
+/// The ends of each edge, and a position for each end such that a block's positions are one run.
+struct Ends {
+  Array<Id> sources;
+  Array<Id> targets;
+  Array<std::uint32_t> positions;
+  Array<std::uint32_t> starts;
+};
 
-/// `items`, given by arc, laid out in slots. `spare(v)` fills the slots that `v` does not use.
-template <class Slot, class Item, class Spare>
-Array<Slot> in_slots(const Block& block, const Adjacency& arcs, std::span<const Item> items,
-                     const Spare& spare, const Arena& arena) {
-  const std::uint32_t width = arcs.width;
-  return arena.make<Slot>(std::size_t{block.owned} * width, [&](std::span<Slot> slots) {
-    const std::size_t last_arc = std::max<std::size_t>(items.size(), 1) - 1;
-    for (Vertex v = 0; v < block.owned; ++v) {
-      const std::size_t first = arcs.offsets[v];
-      const std::size_t degree = arcs.offsets[v + 1] - first;
-      Slot* row = &slots[std::size_t{v} * width];
-      bool spills = degree > width || degree == 0;
-      if (!spills) {
-        for (std::size_t i = 0; i < width; ++i) {
-          const std::size_t arc = std::min(first + i, last_arc);
-          const std::array<Slot, 2> choice{spare(v), static_cast<Slot>(items[arc])};
-          row[i] = choice[i < degree ? 1 : 0];
-          spills |= (i < degree) & (arcs.targets[arc] == v);
-        }
-      }
-      if (spills) std::fill_n(row, width, spare(v));
+/// Under a vertex cut an end is the copy of the vertex in the edge's block.
+Ends copies_as_ends(const BlockGraph& cut) {
+  const Graph& graph = cut.table();
+  Buffer<std::uint32_t> starts{1, 0};
+  for (const Block& block : cut.blocks) starts.push_back(starts.back() + block.size());
+  const auto rows = group<std::uint32_t>(
+      cut.blocks.size(), graph.edge_count(), [&](std::size_t row, auto&& emit) {
+        emit(cut.block_of_edge[row], static_cast<std::uint32_t>(row));
+      });
+  Buffer<Id> sources{graph.edge_count()};
+  Buffer<Id> targets{graph.edge_count()};
+  std::vector<Buffer<Vertex>> local_indexes(available_cores());
+  parallel_for(cut.blocks.size(), [&](std::size_t b, unsigned thread) {
+    const Block& block = cut.blocks[b];
+    if (cut.integrity) cut.integrity->check_block(block.index, {});
+    if (block.size() == 0 && !rows[b].empty())
+      throw InputError{graph.origin.name + " has edges in a block without vertices. Rebuild it."};
+    auto& local = local_indexes[thread];
+    local.resize(graph.vertex_count());
+    for (Vertex v = 0; v < block.size(); ++v) local[rank(block.ids[v])] = v;
+    const auto copy_of = [&](Id id) {
+      return id_at(starts[b] + std::min(local[rank(id)], block.size() - 1));
+    };
+    for (const std::uint32_t row : rows[b]) {
+      sources[row] = copy_of(graph.sources[row]);
+      targets[row] = copy_of(graph.targets[row]);
     }
   });
+  Buffer<std::uint32_t> positions{starts.back()};
+  std::iota(positions.begin(), positions.end(), 0);
+  return {std::move(sources), std::move(targets), std::move(positions), std::move(starts)};
 }
 
-void add_slots(const Block& block, Adjacency& arcs, const Arena& arena) {
-  arcs.width = slot_width(block, arcs);
-  if (arcs.width == 0) return;
-  const auto itself = [](Vertex v) { return static_cast<std::uint16_t>(v); };
-  arcs.slots = in_slots<std::uint16_t, Vertex>(block, arcs, arcs.targets, itself, arena);
-  arcs.slot_weights = std::visit(
-      [&]<class T>(const Array<T>& weights) -> Weights {
-        if (weights.size() != arcs.targets.size()) return weights;
-        return in_slots<T, T>(
-            block, arcs, weights, [](Vertex) { return T{0}; }, arena);
-      },
-      arcs.weights);
+void add_whole_degrees(BlockGraph& cut, Adjacency Block::*side, const Arena& arena) {
+  const auto degree = [&](Address at) {
+    const auto& offsets = (cut.blocks[at.block].*side).offsets;
+    return offsets[at.vertex + 1] - offsets[at.vertex];
+  };
+  parallel_for(cut.blocks.size(), [&](std::size_t b, unsigned /*thread*/) {
+    Block& block = cut.blocks[b];
+    (block.*side).whole_degrees = arena.make<std::uint32_t>(block.owned, [&](auto degrees) {
+      for (Vertex v = 0; v < block.owned; ++v) {
+        degrees[v] = degree(block.address(v));
+        for (const Address copy : block.copies_of(v)) degrees[v] += degree(copy);
+      }
+    });
+  });
 }
 
 /// Sorts the table's edges by the position of their start, which makes each block's arcs one slice.
@@ -67,15 +76,17 @@ void lay_out(BlockGraph& cut, Adjacency Block::*side, const Array<Weight>& weigh
              const Needs& needs) {
   const Graph& graph = cut.table();
   const bool both_ways = !graph.directed();
-  const Id* from = (side == &Block::out ? graph.sources : graph.targets).data();
-  const Id* to = (side == &Block::out ? graph.targets : graph.sources).data();
-  const std::uint32_t* position = cut.positions.data();
+  const Ends ends = cut.vertex_cut ? copies_as_ends(cut)
+                                   : Ends{graph.sources, graph.targets, cut.positions, cut.starts};
+  const Id* from = (side == &Block::out ? ends.sources : ends.targets).data();
+  const Id* to = (side == &Block::out ? ends.targets : ends.sources).data();
+  const std::uint32_t* position = ends.positions.data();
 
   Buffer<Vertex> targets;
   Buffer<Weight> arc_weights;
   Buffer<std::uint32_t> rows;
   const auto offsets = group_into(
-      graph.vertex_count(), graph.edge_count(),
+      ends.positions.size(), graph.edge_count(),
       [=](std::size_t row, auto&& emit) {
         const std::uint32_t u = position[rank(from[row])];
         const std::uint32_t v = position[rank(to[row])];
@@ -102,15 +113,15 @@ void lay_out(BlockGraph& cut, Adjacency Block::*side, const Array<Weight>& weigh
   parallel_for(cut.blocks.size(), [&](std::size_t b, unsigned thread) {
     Block& block = cut.blocks[b];
     if (cut.integrity) cut.integrity->check_block(block.index, {});
-    const std::uint32_t start = cut.starts[b];
+    const std::uint32_t start = ends.starts[b];
     const std::uint32_t first = offsets[start];
-    const std::uint32_t count = offsets[start + block.owned] - first;
+    const std::uint32_t count = offsets[start + block.with_arcs()] - first;
 
     auto& local = local_indexes[thread];
-    local.resize(graph.vertex_count());
+    local.resize(ends.positions.size());
     for (Vertex v = 0; v < block.size(); ++v) {
-      const Address owner = block.address(v);
-      local[cut.starts[owner.block] + owner.vertex] = v;
+      const Address at = cut.vertex_cut ? Address{block.index, v} : block.address(v);
+      local[ends.starts[at.block] + at.vertex] = v;
     }
     for (Vertex& target : std::span{writable_targets + first, count}) {
       // The bound matters only for a forged store, whose table and ghosts may disagree.
@@ -119,8 +130,8 @@ void lay_out(BlockGraph& cut, Adjacency Block::*side, const Array<Weight>& weigh
 
     Adjacency arcs{.targets = all_targets.slice(first, count), .weights = Array<Weight>{}};
     arcs.offsets = arena.make<std::uint32_t>(block.size() + std::size_t{1}, [&](auto into) {
-      for (Vertex v = 0; v < block.owned; ++v) into[v] = offsets[start + v] - first;
-      std::fill(into.begin() + block.owned, into.end(), count);
+      for (Vertex v = 0; v < block.with_arcs(); ++v) into[v] = offsets[start + v] - first;
+      std::fill(into.begin() + block.with_arcs(), into.end(), count);
     });
     if (needs.weights) arcs.weights = all_weights.slice(first, count);
     if (needs.rows) arcs.rows = all_rows.slice(first, count);
@@ -128,6 +139,7 @@ void lay_out(BlockGraph& cut, Adjacency Block::*side, const Array<Weight>& weigh
     block.*side = std::move(arcs);
     ++progress().done;
   });
+  if (cut.vertex_cut) add_whole_degrees(cut, side, arena);
 }
 
 void provide_side(BlockGraph& cut, Adjacency Block::*side, Needs needs) {
@@ -182,10 +194,25 @@ void add_simple_view(Block& block, bool directed, const Arena& arena) {
 
 }  // namespace
 
+void check_runs_on_vertex_cut(const std::string& program, const Needs& needs,
+                              const std::string& method) {
+  if (needs.vertex_cut && !needs.simple) return;
+  throw UsageError{fmt::format(
+      "{} cannot run on a vertex cut, which {} makes, because it needs all of a vertex's edges in "
+      "one block. Choose another partitioner, such as --partitioner metis.",
+      program, printable(method))};
+}
+
+void provide_for_store(BlockGraph& graph) {
+  provide(graph, {.weights = graph.graph.weighted(), .in_edges = true, .vertex_cut = true});
+}
+
 void provide(BlockGraph& graph, const Needs& needs) {
+  if (graph.vertex_cut) check_runs_on_vertex_cut("this program", needs, graph.method);
   const bool directed = graph.graph.directed();
   provide_side(graph, &Block::out, needs);
-  if (directed && (needs.in_edges || needs.simple)) provide_side(graph, &Block::in, needs);
+  if (directed && (needs.in_edges || needs.simple || (needs.pulls && graph.small_world)))
+    provide_side(graph, &Block::in, needs);
   if (!needs.simple || graph.blocks[0].simple.built()) return;
   const Arena arena;
   parallel_for(graph.blocks.size(), [&](std::size_t b, unsigned /*thread*/) {

@@ -3,8 +3,11 @@
 //     0 ......... boundary ......... owned ......... size
 //     | boundary vertices | interior vertices | ghosts |
 //
-// Ids ascend within each of the first two runs. Ghosts are sorted by their owner's address, and
-// stand for in- and out-neighbours alike.
+// Within each of the first two runs ids ascend or, in a small world, degrees fall. Ghosts are
+// sorted by their owner's address, and stand for in- and out-neighbours alike.
+//
+// Under an edge cut a block has every arc of its owned vertices, and ghosts have none. Under a
+// vertex cut each edge lies in one block, so a vertex's arcs are spread over it and its ghosts.
 #pragma once
 
 #include "blockgraph/graph/types.hpp"
@@ -12,7 +15,7 @@
 
 namespace blockgraph {
 
-/// The arcs that leave each vertex. Ghosts have none.
+/// The arcs that leave each vertex.
 struct Adjacency {
   Array<std::uint32_t> offsets;  ///< `size + 1` of them; none if this adjacency was not built.
   Array<Vertex> targets;
@@ -26,6 +29,13 @@ struct Adjacency {
   Array<std::uint16_t> slots;
   Weights slot_weights;
 
+  /// In a small world: each owned vertex's target of greatest degree, or itself if it has no arc.
+  /// Most searches from below end there, without reading `targets`.
+  Array<Vertex> leads;
+
+  /// Under a vertex cut: each owned vertex's degree, with the arcs of its ghosts.
+  Array<std::uint32_t> whole_degrees;
+
   bool built() const { return !offsets.empty(); }
 };
 
@@ -33,6 +43,7 @@ struct Block {
   BlockIndex index = 0;
   Vertex boundary = 0;
   Vertex owned = 0;
+  bool vertex_cut = false;
 
   Array<Id> ids;          ///< Of every vertex, ghosts included.
   Array<Address> owners;  ///< Of each ghost.
@@ -46,6 +57,8 @@ struct Block {
 
   Vertex size() const { return static_cast<Vertex>(ids.size()); }
   bool is_ghost(Vertex v) const { return v >= owned; }
+  /// Only vertices below this have arcs.
+  Vertex with_arcs() const { return vertex_cut ? size() : owned; }
   Address address(Vertex v) const { return is_ghost(v) ? owners[v - owned] : Address{index, v}; }
 
   std::span<const Address> copies_of(Vertex v) const {

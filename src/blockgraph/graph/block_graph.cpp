@@ -9,11 +9,19 @@
 namespace blockgraph {
 namespace {
 
-/// For each block, the far ends of its cut edges, with repeats.
+/// For each block, the ends of its edges that other blocks own, with repeats.
 Groups<Id> far_ends(const Graph& graph, const Assignment& assignment) {
   const BlockIndex* block_of = assignment.block_of.data();
   const Id* sources = graph.sources.data();
   const Id* targets = graph.targets.data();
+  if (assignment.block_of_edge) {
+    return group<Id>(assignment.blocks, graph.edge_count(), [&](std::size_t row, auto&& emit) {
+      const BlockIndex block = (*assignment.block_of_edge)[row];
+      for (const Id end : {sources[row], targets[row]}) {
+        if (block_of[rank(end)] != block) emit(block, end);
+      }
+    });
+  }
   return group<Id>(assignment.blocks, graph.edge_count(), [=](std::size_t row, auto&& emit) {
     const BlockIndex from = block_of[rank(sources[row])];
     const BlockIndex to = block_of[rank(targets[row])];
@@ -72,6 +80,15 @@ const Graph& BlockGraph::table() const {
   return graph;
 }
 
+const Graph& BlockGraph::table_with_attributes() const {
+  for (const auto* attributes : {&graph.edge_attributes, &graph.vertex_attributes}) {
+    for (const Attribute& attribute : *attributes) {
+      if (integrity) integrity->check_attribute(attribute);
+    }
+  }
+  return table();
+}
+
 Address BlockGraph::address(Id id) const {
   const std::uint32_t position = positions[rank(id)];
   const auto block = std::upper_bound(starts.begin(), starts.end(), position) - 1;
@@ -92,7 +109,22 @@ Assignment BlockGraph::assignment() const {
   Assignment result{static_cast<BlockIndex>(blocks.size()), Buffer<BlockIndex>{positions.size()}};
   parallel_each(positions.size(),
                 [&](std::size_t i) { result.block_of[i] = address(id_at(i)).block; });
+  if (vertex_cut) {
+    table();
+    result.block_of_edge.emplace().append(block_of_edge);
+  }
   return result;
+}
+
+std::optional<Array<char>> BlockGraph::extra(const std::string& name) const {
+  const auto found = extras.find(name);
+  if (found == extras.end()) return std::nullopt;
+  if (integrity) integrity->check_extra(name);
+  return found->second;
+}
+
+double BlockGraph::replication_factor() const {
+  return 1 + static_cast<double>(quality.ghosts) / std::max(graph.vertex_count(), 1U);
 }
 
 BlockGraph cut_into_blocks(Graph graph, const Assignment& assignment, std::string method) {
@@ -102,7 +134,14 @@ BlockGraph cut_into_blocks(Graph graph, const Assignment& assignment, std::strin
   cut.weight_summary = summarize(cut.graph.weights);
 
   auto ends = far_ends(cut.graph, assignment);
-  cut.quality.cut_edges = ends.items.size() / 2;
+  cut.vertex_cut = assignment.block_of_edge.has_value();
+  if (cut.vertex_cut) {
+    Buffer<BlockIndex> block_of_edge;
+    block_of_edge.append(*assignment.block_of_edge);
+    cut.block_of_edge = std::move(block_of_edge);
+  } else {
+    cut.quality.cut_edges = ends.items.size() / 2;
+  }
   const auto ghosts = distinct(ends, vertices);
   Buffer<bool> on_boundary{vertices, false};
   for (const auto list : ghosts) {
@@ -129,6 +168,7 @@ BlockGraph cut_into_blocks(Graph graph, const Assignment& assignment, std::strin
   parallel_for(cut.blocks.size(), [&](std::size_t b, unsigned /*thread*/) {
     Block& block = cut.blocks[b];
     block.index = static_cast<BlockIndex>(b);
+    block.vertex_cut = cut.vertex_cut;
     block.boundary = runs[2 * b + 1] - starts[b];
     block.owned = starts[b + 1] - starts[b];
     Buffer<std::uint32_t> far{ghosts[b].size()};

@@ -17,21 +17,14 @@ Array<T> gathered(const Array<T>& all, std::span<const Index> rows) {
   return kept;
 }
 
+}  // namespace
+
 void follow(WeightFlaw& flaw, std::span<const std::uint32_t> rows) {
   if (flaw.description.empty()) return;
   const auto found = std::ranges::find(rows, flaw.edge);
   flaw.edge = static_cast<std::uint64_t>(found - rows.begin());
   if (found == rows.end()) flaw = {};
 }
-
-/// Weights that were real only for the sake of rows that have gone are integers again.
-Weights narrowed(const Array<double>& weights) {
-  WeightColumn column;
-  for (const double weight : weights) column.push_real(weight);
-  return column.finish();
-}
-
-}  // namespace
 
 std::string Graph::describe_edge(std::size_t row) const {
   return fmt::format("edge {} to {}", quote(ids.text(rank(sources[row]))),
@@ -51,10 +44,7 @@ void select_edges(Graph& graph, std::span<const std::uint32_t> rows) {
   graph.targets = gathered(graph.targets, rows);
   if (graph.weighted()) {
     std::visit([&](auto& all) { all = gathered(all, rows); }, graph.weights);
-    if (const auto* reals = std::get_if<Array<double>>(&graph.weights);
-        reals != nullptr && shrinks) {
-      graph.weights = narrowed(*reals);
-    }
+    if (shrinks) graph.weights = narrowed(graph.weights);
   }
   for (auto& attribute : graph.edge_attributes) attribute.codes = gathered(attribute.codes, rows);
   follow(graph.first_missing_weight, rows);

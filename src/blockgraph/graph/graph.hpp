@@ -69,6 +69,9 @@ struct Graph {
   std::string describe_edge(std::size_t row) const;
 };
 
+/// Moves a flaw to its row's place in `rows`, or forgets it if the row is not there.
+void follow(WeightFlaw& flaw, std::span<const std::uint32_t> rows);
+
 /// Keeps the listed rows of the edge table, in the order listed.
 void select_edges(Graph& graph, std::span<const std::uint32_t> rows);
 

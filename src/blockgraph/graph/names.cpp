@@ -27,6 +27,14 @@ std::string Names::text(std::uint32_t rank) const {
 }
 
 std::optional<std::uint32_t> Names::find(std::string_view name) const {
+  if (const std::uint32_t number = plain_number(name); offsets.empty() && number != not_plain) {
+    const auto rank = numbers.empty()
+                          ? number - first
+                          : static_cast<std::uint32_t>(std::ranges::lower_bound(numbers, number) -
+                                                       numbers.begin());
+    if (rank >= count || (!numbers.empty() && numbers[rank] != number)) return std::nullopt;
+    return rank;
+  }
   if (all_integers && !is_canonical_integer(name)) return std::nullopt;
   Digits digits;
   const std::uint32_t rank = *std::partition_point(

@@ -120,8 +120,14 @@ class View : public IncidenceTypes<Vertex> {
   auto owned() const { return boost::irange(Vertex{0}, block_->owned); }
   auto boundary() const { return boost::irange(Vertex{0}, block_->boundary); }
   auto ghosts() const { return boost::irange(block_->owned, size()); }
+  /// The owned vertices and, under a vertex cut, the ghosts too.
+  auto with_arcs() const { return boost::irange(Vertex{0}, block_->with_arcs()); }
 
   std::uint32_t degree(Vertex v) const { return offsets_[v + 1] - offsets_[v]; }
+  /// An owned vertex's degree in the whole graph. It differs only under a vertex cut.
+  std::uint32_t whole_degree(Vertex v) const {
+    return arcs_->whole_degrees.empty() ? degree(v) : arcs_->whole_degrees[v];
+  }
   std::span<const Vertex> neighbours(Vertex v) const {
     count_scanned(degree(v));
     return {targets_ + offsets_[v], targets_ + offsets_[v + 1]};

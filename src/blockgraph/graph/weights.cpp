@@ -9,6 +9,8 @@
 namespace blockgraph {
 namespace {
 
+bool is_whole(double weight) { return std::abs(weight) <= 0x1p53 && weight == std::trunc(weight); }
+
 template <class To, class From>
 void append_converted(Buffer<To>& to, const Buffer<From>& from) {
   std::ranges::transform(from, to.extend(from.size()), [](From x) { return static_cast<To>(x); });
@@ -52,7 +54,7 @@ void WeightColumn::push_integer(std::int64_t weight) {
 
 void WeightColumn::push_real(double weight) {
   // "3.0" is the integer three: a spreadsheet's number format must not change the answer.
-  if (std::abs(weight) <= 0x1p53 && weight == std::trunc(weight)) {
+  if (is_whole(weight)) {
     push_integer(static_cast<std::int64_t>(weight));
   } else {
     widen(2);
@@ -94,6 +96,14 @@ Weights WeightColumn::finish() {
                     items_);
 }
 
+Weights narrowed(const Weights& weights) {
+  const auto* reals = std::get_if<Array<double>>(&weights);
+  if (reals == nullptr || !std::ranges::all_of(*reals, is_whole)) return weights;
+  WeightColumn column;
+  for (const double weight : *reals) column.push_real(weight);
+  return column.finish();
+}
+
 WeightSummary summarize(const Weights& weights) {
   return std::visit(
       []<class T>(const Array<T>& all) {
@@ -101,9 +111,12 @@ WeightSummary summarize(const Weights& weights) {
         if constexpr (std::is_unsigned_v<T>) {
           summary.total =
               static_cast<double>(std::accumulate(all.begin(), all.end(), std::uint64_t{0}));
+          summary.greatest = std::accumulate(all.begin(), all.end(), T{0},
+                                             [](T a, T b) { return std::max(a, b); });
         } else {
           for (const T weight : all) {
             summary.total += std::abs(static_cast<double>(weight));
+            summary.greatest = std::max(summary.greatest, static_cast<double>(weight));
             summary.least = std::min(summary.least, static_cast<double>(weight));
           }
         }

@@ -52,11 +52,15 @@ class WeightColumn {
   std::variant<Buffer<std::uint32_t>, Buffer<std::int64_t>, Buffer<double>> items_;
 };
 
+/// Weights that were real only for the sake of rows that have gone are integers again.
+Weights narrowed(const Weights& weights);
+
 /// What schedulers and programs need to know of a graph's weights.
 struct WeightSummary {
   double typical = 1;  ///< A positive mean that a few huge weights do not sway.
   double total = 0;    ///< Of the absolute values; NaN if any is missing.
   double least = 0;    ///< Or zero, if none is negative.
+  double greatest = 0;
 };
 
 WeightSummary summarize(const Weights& weights);

@@ -25,6 +25,10 @@ bool is_stream(const fs::path& path) {
   return path == "-" || path == "/dev/stdout" || fs::is_other(path, error);
 }
 
+std::string link_to(const Descriptor& file) {
+  return fmt::format("/proc/self/fd/{}", file.number());
+}
+
 bool same_file(const fs::path& a, const fs::path& b) {
   std::error_code error;
   if (fs::equivalent(a, b == "-" ? "/dev/stdin" : b, error)) return true;
@@ -77,13 +81,23 @@ OutputFile::OutputFile(fs::path path) : path_{std::move(path)} {
     path_ = fs::canonical(path_);
   draft_ = folder_of(path_) /
            fmt::format(".blockgraph-{}-{:08x}.part", getpid(), std::random_device{}());
-  removal_.emplace([&] {
-    file_ = Descriptor{open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
-    if (!file_) fail();
-    return [draft = draft_] { unlink(draft.c_str()); };
-  });
+  // A file with no name leaves nothing behind, even after SIGKILL. Not every file system has them.
+  file_ = Descriptor{open(folder_of(path_).c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666)};
+  if (!file_ || access(link_to(file_).c_str(), F_OK) != 0) {
+    name_draft([&] {
+      file_ = Descriptor{open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
+      return static_cast<bool>(file_);
+    });
+  }
   // A file that was private stays private when it is replaced.
   if (struct stat old{}; stat(path_.c_str(), &old) == 0) fchmod(file_.number(), old.st_mode & 0777);
+}
+
+void OutputFile::name_draft(const std::function<bool()>& create) {
+  removal_.emplace([&] {
+    if (!create()) fail();
+    return [draft = draft_] { unlink(draft.c_str()); };
+  });
 }
 
 void OutputFile::fail() const {
@@ -130,10 +144,16 @@ void OutputFile::write_rows(std::size_t count,
 
 void OutputFile::commit(bool durable) {
   if (draft_.empty()) return;
-  if ((durable && fsync(file_.number()) != 0) || !file_.close() ||
-      rename(draft_.c_str(), path_.c_str()) != 0)
-    fail();
+  if (durable && fsync(file_.number()) != 0) fail();
+  if (!removal_) {
+    name_draft([&] {
+      return linkat(AT_FDCWD, link_to(file_).c_str(), AT_FDCWD, draft_.c_str(),
+                    AT_SYMLINK_FOLLOW) == 0;
+    });
+  }
+  if (!file_.close() || rename(draft_.c_str(), path_.c_str()) != 0) fail();
   removal_.reset();
+  if (durable) fsync(Descriptor{open(folder_of(path_).c_str(), O_RDONLY | O_CLOEXEC)}.number());
 }
 
 }  // namespace blockgraph

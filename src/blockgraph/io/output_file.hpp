@@ -27,6 +27,7 @@ class OutputFile {
   void commit(bool durable = false);
 
  private:
+  void name_draft(const std::function<bool()>& create);
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_;

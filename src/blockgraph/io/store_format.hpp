@@ -4,7 +4,8 @@
 
 #include <bit>
 
-#include "blockgraph/graph/block_graph.hpp"
+#include "blockgraph/graph/changes.hpp"
+#include "blockgraph/graph/fingerprint.hpp"
 
 namespace blockgraph::store_format {
 
@@ -17,6 +18,10 @@ inline constexpr std::size_t alignment = 64;
 struct Header {
   std::array<char, 12> magic;
   std::uint32_t version;
+
+  /// The store ends here, and any more bytes are an amendment that never finished.
+  /// Zero stands for the whole file.
+  std::uint64_t length;
 };
 
 /// Where an array lies. The file ends with the directory's.
@@ -26,13 +31,11 @@ struct Extent {
   std::uint64_t checksum = 0;
 };
 
-/// XXH3, 64 bits.
-std::uint64_t checksum(std::span<const char> bytes);
-
-template <class T>
-std::span<const char> bytes_of(std::span<const T> items) {
-  return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
-}
+/// An opened store takes its file's name, its first detail is its format and its source, and it may
+/// get a note of its changes. `restore_origin` undoes that, so that writing it again adds nothing.
+void mark_as_opened(Origin& origin, std::uint32_t version, const std::string& name);
+void note_changes(Origin& origin);
+void restore_origin(Origin& origin);
 
 // An archive reads or writes: `value` for small things in the directory, `array` for an extent,
 // and `count` for the length of a vector.
@@ -73,6 +76,7 @@ void transfer(Archive& archive, Adjacency& arcs) {
   archive.array(arcs.offsets, arcs.targets, arcs.slots);
   transfer(archive, arcs.weights);
   transfer(archive, arcs.slot_weights);
+  archive.array(arcs.leads, arcs.whole_degrees);
 }
 
 template <class Archive>
@@ -81,6 +85,12 @@ void transfer(Archive& archive, Block& block) {
   archive.array(block.ids, block.owners, block.copy_offsets, block.copies);
   transfer(archive, block.out);
   transfer(archive, block.in);
+}
+
+template <class Archive>
+void transfer(Archive& archive, std::pair<std::string, Array<char>>& extra) {
+  archive.value(extra.first);
+  archive.array(extra.second);
 }
 
 template <class Archive, class T>
@@ -113,9 +123,27 @@ void transfer(Archive& archive, BlockGraph& graph) {
   transfer(archive, graph.graph);
   archive.value(graph.method, graph.seed, graph.quality.cut_edges, graph.quality.boundary_vertices,
                 graph.quality.ghosts, graph.weight_summary.typical, graph.weight_summary.total,
-                graph.weight_summary.least);
+                graph.weight_summary.least, graph.weight_summary.greatest);
   archive.array(graph.starts, graph.positions);
   transfer(archive, graph.blocks);
+
+  transfer(archive, graph.small_world);
+  transfer(archive, graph.vertex_cut);
+  for (Block& block : graph.blocks) block.vertex_cut = graph.vertex_cut;
+  archive.array(graph.block_of_edge);
+  UpdateHistory& history = graph.history;
+  archive.value(history.updates, history.vertex_imbalance, history.edge_imbalance,
+                history.cut_share);
+  std::vector<std::pair<std::string, Array<char>>> extras{graph.extras.begin(), graph.extras.end()};
+  transfer(archive, extras);
+  graph.extras = {extras.begin(), extras.end()};
+}
+
+template <class Archive>
+void transfer(Archive& archive, Changes& changes) {
+  archive.array(changes.removed_rows, changes.removed_vertices, changes.block_of,
+                changes.block_of_edge);
+  transfer(archive, changes.added);
 }
 
 }  // namespace blockgraph::store_format

@@ -3,14 +3,13 @@
 #include <atomic>
 #include <fstream>
 #include <mutex>
-#include <unordered_map>
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include "blockgraph/graph/name_pool.hpp"
 #include "blockgraph/io/store.hpp"
-#include "blockgraph/io/store_format.hpp"
-#include "blockgraph/support/bytes.hpp"
+#include "blockgraph/io/store_file.hpp"
 #include "blockgraph/support/mapped_file.hpp"
 #include "blockgraph/support/parallel.hpp"
 #include "blockgraph/support/words.hpp"
@@ -20,13 +19,6 @@ namespace blockgraph {
 using namespace store_format;
 
 namespace {
-
-// A fuzzer cannot forge checksums, so its build passes them and leaves the bounds checks to work.
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-constexpr bool trusts_checksums = false;
-#else
-constexpr bool trusts_checksums = true;
-#endif
 
 // The checks are loops over whole arrays, so wider vectors shorten the wait before a run.
 #if defined(__x86_64__) && !defined(__clang__)
@@ -53,17 +45,30 @@ bool are_offsets(std::span<const T> offsets, std::uint64_t total) {
   return !offsets.empty() && falls == 0 && offsets.front() == 0 && offsets.back() == total;
 }
 
-class Store final : public Integrity {
+bool are_ascending_below(std::span<const std::uint32_t> items, std::uint64_t bound) {
+  return all_below(items, bound) &&
+         std::ranges::adjacent_find(items, std::greater_equal{}) == items.end();
+}
+
+bool has_sound_sizes(const Graph& graph) {
+  const std::size_t rows = graph.sources.size();
+  const auto has_rows = [](std::size_t count) {
+    return [count](const Attribute& attribute) { return attribute.codes.size() == count; };
+  };
+  return graph.direction <= Direction::undirected && graph.targets.size() == rows &&
+         rows <= most_elements && graph.mirrors.value_or(0) <= rows &&
+         weight_count(graph.weights) == (graph.weighted() ? rows : 0) &&
+         std::ranges::all_of(graph.edge_attributes, has_rows(rows)) &&
+         std::ranges::all_of(graph.vertex_attributes, has_rows(graph.vertex_count()));
+}
+
+class Store final : public Integrity, public StoreFile {
  public:
-  Store(Array<char> file, std::string name) : file_{std::move(file)}, name_{std::move(name)} {
-    check_header();
-    const auto directory = Decoder{file_.last(sizeof(Extent))}.read<Extent>();
-    require(lies_in_file(directory), "its end, so it may be cut short");
-    const auto bytes = file_.subspan(directory.offset, directory.bytes);
-    require(!trusts_checksums || checksum(bytes) == directory.checksum, "its directory");
+  Store(Array<char> file, std::string name, bool is_mapped)
+      : StoreFile{std::move(file), std::move(name)}, is_mapped_{is_mapped} {
     try {
-      directory_ = Decoder{bytes};
-      transfer(*this, stored_);
+      transfer<StoreFile>(*this, stored_);
+      transfer<StoreFile>(*this, changes_);
     } catch (const RunError&) {
       require(false, "its directory");
     }
@@ -73,30 +78,16 @@ class Store final : public Integrity {
       require(intact(stored_.positions) && all_below<std::uint32_t>(stored_.positions, vertices()),
               "its index of vertices");
     });
+    if (!changes_.empty()) check_changes();
   }
 
   const BlockGraph& graph() const { return stored_; }
-
-  template <class... T>
-  void value(T&... values) {
-    (directory_.read(values), ...);
-  }
-  template <class... T>
-  void array(Array<T>&... arrays) {
-    (map(arrays), ...);
-  }
-  std::size_t count(std::size_t /*size*/) {
-    const std::size_t count = directory_.read<std::uint32_t>();
-    directory_.expect(count * sizeof(Extent));
-    return count;
-  }
+  const Changes& changes() const { return changes_; }
 
   void check_table() const override {
     if (table_checked_) return;
-    const Graph& graph = stored_.graph;
-    require(intact(graph.sources) && intact(graph.targets) && intact(graph.weights) &&
-                all_below<Id>(graph.sources, vertices()) &&
-                all_below<Id>(graph.targets, vertices()),
+    require(sound_edges(stored_.graph) && intact(stored_.block_of_edge) &&
+                all_below<BlockIndex>(stored_.block_of_edge, stored_.blocks.size()),
             "its edges");
     table_checked_ = true;
   }
@@ -114,7 +105,8 @@ class Store final : public Integrity {
 
   void check_block(BlockIndex index, const Needs& needs) const override {
     const Block& block = stored_.blocks[index];
-    const bool in = block.in.built() && (needs.in_edges || needs.simple);
+    const bool in = block.in.built() &&
+                    (needs.in_edges || needs.simple || (needs.pulls && stored_.small_world));
     const auto once = [&](unsigned part, bool wanted, const auto& is_sound) {
       if (!wanted || (checked_[index] & part) != 0) return;
       if (!is_sound()) require(false, fmt::format("block {}", index));
@@ -128,77 +120,31 @@ class Store final : public Integrity {
          [&] { return intact(block.in.weights) && intact(block.in.slot_weights); });
   }
 
+  void check_extra(const std::string& name) const override {
+    const auto found = stored_.extras.find(name);
+    require(found == stored_.extras.end() || intact(found->second), "its section " + quote(name));
+  }
+
+  void release_pages() const override {
+    if (is_mapped_) madvise(const_cast<char*>(bytes().data()), bytes().size(), MADV_DONTNEED);
+  }
+
+  std::optional<std::uint64_t> recorded_checksum(std::span<const char> bytes) const override {
+    return StoreFile::recorded_checksum(bytes);
+  }
+
  private:
   std::uint32_t vertices() const { return stored_.graph.vertex_count(); }
-
-  void require(bool sound, std::string_view part) const {
-    if (sound) return;
-    throw InputError{
-        fmt::format("the store {} is damaged in {}. Copy it again, or rebuild it with "
-                    "`blockgraph partition`.",
-                    name_, part)};
-  }
-
-  void check_header() const {
-    const std::size_t compared = std::min(file_.size(), magic.size());
-    if (file_.empty() ||
-        !std::ranges::equal(file_.first(compared), std::span{magic}.first(compared))) {
-      throw InputError{name_ +
-                       " is not a blockgraph store, or is damaged at its start. Make one with "
-                       "`blockgraph partition`."};
-    }
-    require(file_.size() >= sizeof(Header) + sizeof(Extent), "its end, so it may be cut short");
-    const std::uint32_t version = Decoder{file_}.read<Header>().version;
-    require(version > 0, "its header");
-    if (version > store_version) {
-      throw InputError{fmt::format(
-          "the store {} has format version {}, which is newer than the version {} that this "
-          "blockgraph reads. Upgrade blockgraph, or rebuild the store with `blockgraph partition`.",
-          name_, version, store_version)};
-    }
-  }
-
-  bool lies_in_file(const Extent& extent) const {
-    return extent.offset % alignment == 0 && extent.offset <= file_.size() &&
-           extent.bytes <= file_.size() - extent.offset;
-  }
-
-  template <class T>
-  void map(Array<T>& items) {
-    const auto extent = directory_.read<Extent>();
-    require(lies_in_file(extent) && extent.bytes % sizeof(T) == 0, "its directory");
-    const char* first = file_.data() + extent.offset;
-    items = {{reinterpret_cast<const T*>(first), extent.bytes / sizeof(T)}, owner_};
-    if (extent.bytes > 0) checksums_[first] = extent.checksum;
-  }
-
-  /// True too for an array that was built since, and so does not lie in the file.
-  template <class T>
-  bool intact(const Array<T>& items) const {
-    const auto bytes = bytes_of<T>(items);
-    const auto found = checksums_.find(bytes.data());
-    return !trusts_checksums || found == checksums_.end() || found->second == checksum(bytes);
-  }
-  bool intact(const Weights& weights) const {
-    return std::visit([&](const auto& all) { return intact(all); }, weights);
-  }
 
   /// Everything that the directory alone can show.
   void check_sizes() {
     const Graph& graph = stored_.graph;
-    const std::size_t rows = graph.sources.size();
-    const auto has_rows = [](std::size_t count) {
-      return [count](const Attribute& attribute) { return attribute.codes.size() == count; };
-    };
-    require(graph.direction <= Direction::undirected && graph.targets.size() == rows &&
-                rows <= most_elements && graph.mirrors.value_or(0) <= rows &&
-                weight_count(graph.weights) == (graph.weighted() ? rows : 0) &&
-                std::ranges::all_of(graph.edge_attributes, has_rows(rows)) &&
-                std::ranges::all_of(graph.vertex_attributes, has_rows(vertices())) &&
+    require(has_sound_sizes(graph) && (!stored_.vertex_cut || graph.directed() || graph.mirrors) &&
                 stored_.positions.size() == vertices() && !stored_.blocks.empty() &&
                 stored_.starts.size() == stored_.blocks.size() + 1 && intact(stored_.starts) &&
                 are_offsets<std::uint32_t>(stored_.starts, vertices()) &&
-                stored_.weight_summary.typical > 0,
+                stored_.weight_summary.typical > 0 &&
+                stored_.block_of_edge.size() == (stored_.vertex_cut ? graph.edge_count() : 0),
             "its directory");
     for (std::size_t b = 0; b < stored_.blocks.size(); ++b) {
       const Block& block = stored_.blocks[b];
@@ -213,6 +159,31 @@ class Store final : public Integrity {
     checked_ = std::vector<std::atomic<unsigned>>(stored_.blocks.size());
   }
 
+  bool sound_edges(const Graph& graph) const {
+    return intact(graph.sources) && intact(graph.targets) && intact(graph.weights) &&
+           all_below<Id>(graph.sources, graph.vertex_count()) &&
+           all_below<Id>(graph.targets, graph.vertex_count());
+  }
+
+  void check_changes() const {
+    const Graph& base = stored_.graph;
+    const auto& [rows, vertices, added, block_of, block_of_edge] = changes_;
+    check_names(added.ids, "its updates");
+    require(has_sound_sizes(added) && sound_edges(added) && added.direction == base.direction &&
+                added.mirrors.has_value() == base.mirrors.has_value() && intact(rows) &&
+                are_ascending_below(rows, base.sources.size()) && intact(vertices) &&
+                are_ascending_below(vertices, base.vertex_count()) &&
+                block_of.size() == added.vertex_count() &&
+                block_of_edge.size() == (stored_.vertex_cut ? added.edge_count() : 0),
+            "its updates");
+    for (const auto& blocks : {block_of, block_of_edge})
+      require(intact(blocks) && all_below<BlockIndex>(blocks, stored_.blocks.size()),
+              "its updates");
+    for (const auto* attributes : {&added.edge_attributes, &added.vertex_attributes}) {
+      for (const Attribute& attribute : *attributes) check_attribute(attribute);
+    }
+  }
+
   bool fits(const Block& block, const Adjacency& arcs) const {
     const Graph& graph = stored_.graph;
     const auto suits = [&](const Weights& weights, std::size_t count) {
@@ -222,8 +193,11 @@ class Store final : public Integrity {
     return arcs.offsets.size() == block.ids.size() + 1 &&
            suits(arcs.weights, arcs.targets.size()) &&
            arcs.slots.size() == std::size_t{arcs.width} * block.owned &&
+           (arcs.leads.empty() || arcs.leads.size() == block.owned) &&
+           arcs.whole_degrees.size() == (block.vertex_cut ? block.owned : 0) &&
            (arcs.width == 0 ||
             ((arcs.width == 4 || arcs.width == 8) && block.size() <= UINT16_MAX &&
+             !block.vertex_cut &&
              (suits(arcs.slot_weights, arcs.slots.size()) || !graph.weighted())));
   }
 
@@ -260,21 +234,35 @@ class Store final : public Integrity {
 
   WITH_WIDE_VECTORS bool sound_arcs(const Block& block, const Adjacency& arcs) const {
     return intact(arcs.offsets) && are_offsets<std::uint32_t>(arcs.offsets, arcs.targets.size()) &&
-           arcs.offsets[block.owned] == arcs.targets.size() && intact(arcs.targets) &&
-           all_below<Vertex>(arcs.targets, block.size()) && intact(arcs.slots) &&
-           all_below<std::uint16_t>(arcs.slots, block.size());
+           arcs.offsets[block.with_arcs()] == arcs.targets.size() && intact(arcs.whole_degrees) &&
+           intact(arcs.targets) && all_below<Vertex>(arcs.targets, block.size()) &&
+           intact(arcs.leads) && all_below<Vertex>(arcs.leads, block.size()) &&
+           intact(arcs.slots) && all_below<std::uint16_t>(arcs.slots, block.size());
   }
 
-  Array<char> file_;
-  std::shared_ptr<const void> owner_ = std::make_shared<Array<char>>(file_);
-  std::string name_;
-  Decoder directory_{{}};
+  bool is_mapped_;  ///< Releasing any other memory would erase it.
   BlockGraph stored_;
-  std::unordered_map<const char*, std::uint64_t> checksums_;
+  Changes changes_;
   mutable std::atomic<bool> table_checked_ = false;
   mutable std::vector<std::atomic<unsigned>>
       checked_;  ///< For each block, the parts that have passed.
 };
+
+StoreParts parts_of(Array<char> bytes, const std::string& name, bool is_mapped) {
+  const auto store = std::make_shared<const Store>(std::move(bytes), name, is_mapped);
+  StoreParts parts{store->graph(), store->changes(), store->bytes()};
+  parts.base.integrity = store;
+  mark_as_opened(parts.base.graph.origin, store_version, name);
+  return parts;
+}
+
+BlockGraph whole_of(StoreParts parts) {
+  if (parts.changes.empty()) return std::move(parts.base);
+  BlockGraph graph = cut_like(parts.base, with_changes(parts.base, parts.changes));
+  for (const auto& [name, bytes] : parts.base.extras) graph.extras[name] = *parts.base.extra(name);
+  note_changes(graph.graph.origin);
+  return graph;
+}
 
 }  // namespace
 
@@ -286,31 +274,28 @@ bool is_store(const std::filesystem::path& path) {
          std::ifstream{path}.read(start.data(), start.size()) && start == magic;
 }
 
-BlockGraph open_store(const std::filesystem::path& path) {
+StoreParts open_store_parts(const std::filesystem::path& path) {
   const std::string name = printable(path.string());
   auto bytes = map_file(path);
+  // An amendment may have finished since the file's size was taken.
+  if (bytes && stated_length(*bytes) > bytes->size()) bytes = map_file(path);
   if (!bytes)
     throw InputError{fmt::format("cannot open {}: {}. Check the path.", name, system_message())};
-  return open_store(std::move(*bytes), name);
+  return parts_of(std::move(*bytes), name, true);
+}
+
+BlockGraph open_store(const std::filesystem::path& path) {
+  return whole_of(open_store_parts(path));
 }
 
 BlockGraph open_store(Array<char> bytes, const std::string& name) {
-  const auto store = std::make_shared<const Store>(std::move(bytes), name);
-  BlockGraph graph = store->graph();
-  graph.integrity = store;
-  Origin& origin = graph.graph.origin;
-  origin.detected.insert(origin.detected.begin(), fmt::format("store of format {}, made from {}",
-                                                              store_version, origin.name));
-  origin.name = name;
-  return graph;
+  return whole_of(parts_of(std::move(bytes), name, false));
 }
 
 void check_whole_store(const BlockGraph& graph) {
   if (!graph.integrity) return;
-  graph.integrity->check_table();
-  for (const auto* attributes : {&graph.graph.edge_attributes, &graph.graph.vertex_attributes}) {
-    for (const Attribute& attribute : *attributes) graph.integrity->check_attribute(attribute);
-  }
+  graph.table_with_attributes();
+  for (const auto& [name, bytes] : graph.extras) graph.integrity->check_extra(name);
   parallel_for(graph.blocks.size(), [&](std::size_t block, unsigned /*thread*/) {
     graph.integrity->check_block(static_cast<BlockIndex>(block),
                                  {.weights = true, .in_edges = true});

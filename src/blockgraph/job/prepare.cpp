@@ -2,13 +2,14 @@
 
 #include "blockgraph/graph/filter.hpp"
 #include "blockgraph/graph/repeats.hpp"
+#include "blockgraph/io/coordinates.hpp"
 #include "blockgraph/io/store.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/parallel.hpp"
 #include "blockgraph/support/progress.hpp"
 #include "blockgraph/support/stopwatch.hpp"
 #include "blockgraph/support/words.hpp"
-#include "partitioners/partitioner.hpp"
+#include "partitioners/common/routing.hpp"
 
 namespace blockgraph {
 namespace {
@@ -76,14 +77,11 @@ std::optional<Buffer<std::uint32_t>> shape(Graph& graph, const GraphOptions& opt
 
 /// The store's table, with only the attributes that the job reads, all checked.
 Graph table_of(const BlockGraph& store, const GraphOptions& options) {
-  Graph graph = store.table();
   ReadOptions read = read_options(options);
   read.attributes.push_back(read.weight);
-  keep_attributes(graph, read);
-  for (const auto* attributes : {&graph.edge_attributes, &graph.vertex_attributes}) {
-    for (const Attribute& attribute : *attributes) store.integrity->check_attribute(attribute);
-  }
-  return graph;
+  BlockGraph wanted{.graph = store.graph, .integrity = store.integrity};
+  keep_attributes(wanted.graph, read);
+  return wanted.table_with_attributes();
 }
 
 BlockGraph open_source(const GraphSource& source) {
@@ -105,13 +103,22 @@ Assignment stored_assignment(const BlockGraph& store,
   return assignment;
 }
 
-Prepared prepare_from_store(const GraphSource& source, const PartitionOptions& options) {
+/// With the attributes that the partitioner reads.
+GraphOptions for_partitioner(GraphOptions wanted, const PartitionOptions& options) {
+  const auto& axes = options.inputs.axes;
+  std::ranges::copy(axes.empty() ? partitioner_for(options).attributes : axes,
+                    std::back_inserter(wanted.read.attributes));
+  return wanted;
+}
+
+Prepared prepare_from_store(const GraphSource& source, PartitionOptions options) {
   Stopwatch watch;
   BlockGraph store = open_source(source);
-  const GraphOptions& wanted = source.options;
+  GraphOptions wanted = source.options;
   const bool same_partition = (options.method.empty() || options.method == store.method) &&
                               (options.blocks == 0 || options.blocks == store.blocks.size()) &&
-                              options.seed.value_or(store.seed) == store.seed;
+                              options.seed.value_or(store.seed) == store.seed &&
+                              options.inputs == PartitionInputs{};
   const bool same_edges =
       wanted.directed.value_or(store.graph.directed()) == store.graph.directed() &&
       wanted.filter.empty() && (!wanted.simplify || store.graph.simplified) &&
@@ -120,13 +127,17 @@ Prepared prepare_from_store(const GraphSource& source, const PartitionOptions& o
     choose_direction(store.graph, wanted);
     return {std::move(store), watch.lap(), 0};
   }
+  // A vertex cut places rows of the table, so other rows need another cut.
+  const bool keeps_blocks = same_partition && !store.vertex_cut;
+  if (same_partition && store.vertex_cut)
+    options = {store.method, static_cast<BlockIndex>(store.blocks.size()), store.seed,
+               options.workers};
+  if (!keeps_blocks) wanted = for_partitioner(wanted, options);
   Graph graph = table_of(store, wanted);
   const auto kept = shape(graph, wanted, false);
   Prepared prepared{.load_seconds = watch.lap()};
-  if (same_partition) {
-    prepared.graph =
-        cut_into_blocks(std::move(graph), stored_assignment(store, kept), store.method);
-    prepared.graph.seed = store.seed;
+  if (keeps_blocks) {
+    prepared.graph = cut_like(store, {std::move(graph), stored_assignment(store, kept)});
   } else {
     prepared.graph = partition(std::move(graph), options);
   }
@@ -136,10 +147,26 @@ Prepared prepare_from_store(const GraphSource& source, const PartitionOptions& o
 
 }  // namespace
 
-std::vector<std::string> partitioner_names() {
-  std::vector<std::string> names;
-  for (const Partitioner& partitioner : partitioners()) names.emplace_back(partitioner.name);
-  return names;
+Partitioner partitioner_for(const PartitionOptions& options) {
+  const PartitionInputs& inputs = options.inputs;
+  const bool has_map = !inputs.coordinates.empty() || !inputs.axes.empty();
+  const char* implied = !inputs.file.empty() ? "file" : has_map ? "2d" : default_partitioner;
+  Partitioner partitioner = find_partitioner(options.method.empty() ? implied : options.method);
+  const std::string& name = partitioner.name;
+  const auto require = [&](bool sound, const std::string& problem) {
+    if (!sound) throw UsageError{"the partitioner " + quote(name) + " " + problem + "."};
+  };
+  require(name != "file" || !inputs.file.empty(),
+          "needs a file of blocks. Name it with --partition-file");
+  require(inputs.file.empty() || partitioner.reads_file,
+          "reads no --partition-file. Use --partitioner file");
+  require(!has_map || partitioner.reads_coordinates, "reads no coordinates. Use --partitioner 2d");
+  require(inputs.coordinates.empty() || inputs.axes.empty(),
+          "takes --coordinates or --axes. Keep one");
+  require(
+      !inputs.range_buckets || (partitioner.router != nullptr && partitioner.router->uses_buckets),
+      "has no --buckets. Use bhp or ecbhp");
+  return partitioner;
 }
 
 bool is_store(const GraphSource& source) {
@@ -156,12 +183,7 @@ Graph load(const GraphSource& source) {
 }
 
 BlockGraph partition(Graph graph, const PartitionOptions& options) {
-  const std::string method = options.method.empty() ? partitioners().front().name : options.method;
-  const auto partitioner = std::ranges::find(partitioners(), method, &Partitioner::name);
-  if (partitioner == partitioners().end()) {
-    throw UsageError{"unknown partitioner " + quote(method) + ". " +
-                     suggestion(method, partitioner_names())};
-  }
+  const Partitioner partitioner = partitioner_for(options);
   if (options.blocks > most_blocks)
     throw UsageError{"a graph can have at most " + counted(most_blocks, "block")};
   if (!graph.directed()) fold_mirrors(graph);
@@ -171,9 +193,10 @@ BlockGraph partition(Graph graph, const PartitionOptions& options) {
       options.workers != 0
           ? options.workers
           : std::clamp(graph.vertex_count() / vertices_per_worker, 1U, available_cores());
-  const PartitionRequest request{graph, options.blocks, workers, options.seed.value_or(1)};
-  const Assignment assignment = partitioner->assign(request);
-  BlockGraph blocks = cut_into_blocks(std::move(graph), assignment, method);
+  const PartitionRequest request{graph, options.blocks, workers, options.seed.value_or(1),
+                                 options.inputs};
+  const Assignment assignment = checked_assignment(partitioner, request);
+  BlockGraph blocks = cut_into_blocks(std::move(graph), assignment, partitioner.name);
   blocks.seed = request.seed;
   return blocks;
 }
@@ -182,10 +205,14 @@ Prepared prepare(const GraphSource& source, const PartitionOptions& options,
                  const std::function<void(Graph&)>& vet) {
   if (is_store(source)) return prepare_from_store(source, options);
   Stopwatch watch;
-  Graph graph = load(source);
+  PartitionOptions completed = options;
+  if (partitioner_for(options).reads_coordinates && options.inputs == PartitionInputs{} &&
+      source.paths.size() == 1)
+    completed.inputs.coordinates = coordinates_beside(source.paths[0]);
+  Graph graph = load({source.paths, source.recipe, for_partitioner(source.options, options)});
   if (vet) vet(graph);
   const double load_seconds = watch.lap();
-  return {partition(std::move(graph), options), load_seconds, watch.lap()};
+  return {partition(std::move(graph), completed), load_seconds, watch.lap()};
 }
 
 }  // namespace blockgraph

@@ -6,6 +6,7 @@
 #include "blockgraph/graph/block_graph.hpp"
 #include "blockgraph/io/generate.hpp"
 #include "blockgraph/io/read_graph.hpp"
+#include "blockgraph/partitioner.hpp"
 
 namespace blockgraph {
 
@@ -29,9 +30,12 @@ struct PartitionOptions {
   BlockIndex blocks = 0;
   std::optional<std::uint64_t> seed;
   unsigned workers = 0;  ///< That a chosen block count should suit. Zero for the cores available.
+  PartitionInputs inputs;
 };
 
-std::vector<std::string> partitioner_names();
+/// The partitioner that the options name or, by its inputs, imply. Throws a `UsageError` if it
+/// lacks an input, or is given one that it would not read.
+Partitioner partitioner_for(const PartitionOptions& options);
 
 Graph load(const GraphSource& source);
 inline Graph load(const std::filesystem::path& path, const GraphOptions& options = {}) {

@@ -116,6 +116,8 @@ std::string report_text(const Job& job, const Outcome& outcome) {
                 {"cut_edges", blocks.quality.cut_edges},
                 {"boundary_vertices", blocks.quality.boundary_vertices},
                 {"ghosts", blocks.quality.ghosts},
+                {"vertex_cut", blocks.vertex_cut},
+                {"replication_factor", blocks.replication_factor()},
                 {"vertex_imbalance", blocks.vertex_imbalance()},
                 {"edge_imbalance", blocks.edge_imbalance()}}},
               {"seconds",

@@ -50,7 +50,8 @@ void check_paths(const Job& job) {
                 "the job names no graph. Give a file, or `path` or `generate` under `graph`.")};
   }
   Paths taken = files_to_read(job.graph.paths, job.graph.options.read);
-  for (const auto& input : {job.file, job.plugin, job.query.file}) {
+  for (const auto& input : {job.file, job.plugin, job.partition.inputs.file,
+                            job.partition.inputs.coordinates, job.query.file}) {
     if (!input.empty()) taken.push_back(input);
   }
   Paths outputs{job.output, job.assignment, job.report};
@@ -103,6 +104,9 @@ Outcome run_job(const Job& job) {
   check_paths(job);
   const TableFormat format = table_format(job.output, job.output_format);
 
+  if (!is_store(job.graph) && partitioner_for(job.partition).vertex_cut)
+    check_runs_on_vertex_cut(job.program, listed.program->needs, job.partition.method);
+
   GraphSource source = job.graph;
   source.options.read.attributes = listed.params.attributes();
   Prepared prepared = prepare(source, job.partition, [&](Graph& graph) { vet(graph, listed); });
@@ -147,12 +151,13 @@ Outcome partition_job(const Job& job) {
     throw UsageError{"say where the store should go, with -o NAME.blocks."};
   }
   check_paths(job);
+  if (!job.plugin.empty()) load_plugin(job.plugin);
   GraphSource source = job.graph;
   source.options.read.all_attributes = true;
   Prepared prepared = prepare(source, job.partition);
   Stopwatch watch;
   Outcome outcome{std::move(prepared.graph)};
-  provide(outcome.graph, {.weights = outcome.graph.graph.weighted(), .in_edges = true});
+  provide_for_store(outcome.graph);
   outcome.seconds = {.load = prepared.load_seconds,
                      .partition = prepared.partition_seconds + watch.lap()};
   if (!job.output.empty()) write_store(outcome.graph, job.output);

@@ -117,7 +117,7 @@ template <class Weight, class Graph, class Frontier>
 }  // namespace detail
 
 /// `frontier` is Boost's queue (`empty`, `top`, `pop`, `push`), shows what is `queued`, and yields
-/// only owned vertices.
+/// only vertices that may have arcs.
 /// For each it gets `enter(v)`, then `reach(target, weight)` for each arc. It may also be given
 /// `reach(v, 0)` for the vertex itself, which must change nothing.
 template <class Weight, class Frontier>

@@ -44,6 +44,12 @@ using List = std::conditional_t<std::is_trivially_copyable_v<T>, Buffer<T>, std:
 template <class Message>
 using Letters = List<Letter<Message>>;
 
+/// Mail in bulk: see `TypedStep::post_sheet`.
+struct Sheets {
+  Bytes bytes;
+  std::size_t messages = 0;  ///< That they stand for.
+};
+
 /// What steps write to: letters wait here until the schedule lets them move.
 template <class Message>
 class Outbox {
@@ -78,9 +84,13 @@ class Outbox {
     return trays_[block].letters;
   }
 
+  /// The same for its sheets, which their writers announce.
+  Sheets& sheets(BlockIndex block) { return trays_[block].sheets; }
+
  private:
   struct Tray {
     Letters<Message> letters;
+    Sheets sheets;
     std::size_t announced = 0;
     std::size_t combined = 0;
   };

@@ -14,6 +14,11 @@ class MailRun : public Run {
 
  public:
   void deliver(BlockIndex block) override {
+    if (Sheets& sheets = outbox_.sheets(block); !sheets.bytes.empty()) {
+      sheets_of(block).append(sheets.bytes);
+      sheets.bytes.clear();
+      sheets.messages = 0;
+    }
     Letters<Message>& posted = outbox_.collect(block);
     Letters<Message>& inbox = inbox_of(block);
     if (inbox.empty()) {
@@ -29,15 +34,25 @@ class MailRun : public Run {
 
   std::size_t pack(BlockIndex block, Bytes& out) override {
     Letters<Message>& letters = outbox_.collect(block);
+    auto& [sheets, on_sheets] = outbox_.sheets(block);
     combine(block, letters);
-    encode_letters<Message>(out, letters, combines, letter_index_.covering(size_of(block)));
-    const std::size_t count = letters.size();
+    encode(out, Contents{!letters.empty(), !sheets.empty()});
+    if (!letters.empty())
+      encode_letters<Message>(out, letters, combines, letter_index_.covering(size_of(block)));
+    if (!sheets.empty()) {
+      encode(out, std::uint64_t{sheets.size()});
+      out.append(sheets);
+    }
+    const std::size_t count = letters.size() + std::exchange(on_sheets, 0);
     letters.clear();
+    sheets.clear();
     return count;
   }
 
   void unpack(BlockIndex block, Decoder& in) override {
-    decode_letters<Message>(in, size_of(block), inbox_of(block));
+    const auto contents = in.read<Contents>();
+    if (contents.letters != 0) decode_letters<Message>(in, size_of(block), inbox_of(block));
+    if (contents.sheets != 0) sheets_of(block).append(in.take(in.read<std::uint64_t>()));
   }
 
   void drop_mail() override {
@@ -63,6 +78,7 @@ class MailRun : public Run {
   }
 
   virtual Letters<Message>& inbox_of(BlockIndex block) = 0;
+  virtual Bytes& sheets_of(BlockIndex /*block*/) { throw RunError{"a query received a sheet"}; }
 
   Vertex size_of(BlockIndex block) const { return graph_.blocks[block].size(); }
 
@@ -95,6 +111,11 @@ class MailRun : public Run {
   Totals<Total> totals_;
 
  private:
+  struct Contents {
+    std::uint8_t letters : 4;
+    std::uint8_t sheets : 4;
+  };
+
   LetterIndex& letter_index_;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "blockgraph/graph/view.hpp"
+#include "blockgraph/program/step.hpp"
 
 namespace blockgraph {
 
@@ -58,6 +58,44 @@ void sum_over_neighbours(const View& view, std::span<const T> items, const Recei
     }
     receive(v, sum);
   }
+}
+
+// The rest is for programs that iterate in lockstep, and whose only mail is each boundary vertex
+// publishing its item. Under a vertex cut an iteration takes a second round, in which ghosts sum
+// over their own arcs for their owners.
+
+/// How many times items have been published and summed before this step, or in it.
+inline std::uint64_t iteration(const BlockStep& step) {
+  return step.round() / (step.block().vertex_cut ? 2 : 1);
+}
+
+/// Takes the published items from the inbox. If it returns false the round has gone on ghosts'
+/// sums, and the step should end. The total is carried over such a round.
+template <class T, class Step>
+bool receive_items(Step& step, const View& view, std::span<T> items) {
+  const bool vertex_cut = step.block().vertex_cut;
+  if (vertex_cut && step.round() % 2 == 0) return true;
+  for (const auto& [ghost, item] : step.inbox()) items[ghost] = item;
+  if (!vertex_cut) return true;
+  for (const Vertex ghost : view.ghosts()) {
+    if (view.degree(ghost) > 0)
+      step.send(ghost, detail::sum_of(view.neighbours(ghost), items.data()));
+  }
+  if (step.block().index == 0) step.add(step.total());
+  step.again();
+  return false;
+}
+
+/// Sets each owned vertex's result to `finish(sum)`, with the sum over all of its neighbours in any
+/// block. Call it once `receive_items` has returned true.
+template <class T, class Step, class Finish>
+void sum_over_neighbours(Step& step, const View& view, std::span<const T> items,
+                         std::span<T> results, const Finish& finish) {
+  if (!step.block().vertex_cut)
+    return sum_over_neighbours(view, items, [&](Vertex v, T sum) { results[v] = finish(sum); });
+  for (const Vertex v : view.owned()) results[v] = detail::sum_of(view.neighbours(v), items.data());
+  for (const auto& [v, part] : step.inbox()) results[v] += part;
+  for (const Vertex v : view.owned()) results[v] = finish(results[v]);
 }
 
 }  // namespace blockgraph

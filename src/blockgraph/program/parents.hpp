@@ -47,8 +47,8 @@ struct WithParents : Program<Route<Distance>, Route<Distance>, std::vector<Dista
     if (step.phase() > 0) return link(step);
     Search<Distance> search{step, step.state()};
     for (const auto& [v, route] : step.inbox()) search.offer(v, route.distance);
-    for (const Vertex ghost : search.template run<Weight>(Base::extend)) {
-      step.send(ghost, {step.state()[ghost], {}});
+    for (const Vertex v : search.template run<Weight>(Base::extend)) {
+      share(step, v, {step.state()[v], {}});
     }
     step.next_phase();
   }
@@ -60,10 +60,11 @@ struct WithParents : Program<Route<Distance>, Route<Distance>, std::vector<Dista
     std::vector<Vertex> changed;
     const auto offer = [&](Vertex v, const Route<Distance>& route) {
       if (route.distance != routes[v].distance || !(route.link < routes[v].link)) return;
-      if (route.link.flat_edges < routes[v].link.flat_edges && !graph.is_ghost(v))
-        changed.push_back(v);
+      const bool is_nearer = route.link.flat_edges < routes[v].link.flat_edges;
+      if (is_nearer && v < step.block().with_arcs()) changed.push_back(v);
       routes[v].link = route.link;
-      if (graph.is_ghost(v)) step.send(v, route);
+      if (graph.is_ghost(v) || (is_nearer && needs.weights && step.block().vertex_cut))
+        share(step, v, route);
     };
     const auto offer_from = [&](Vertex u, bool flat) {
       const ParentLink link{flat ? routes[u].link.flat_edges + 1 : 0, step.id(u)};
@@ -77,7 +78,7 @@ struct WithParents : Program<Route<Distance>, Route<Distance>, std::vector<Dista
       for (const Address source : base.sources) {
         if (source.block == step.block().index) offer(source.vertex, {0, {0, no_id}});
       }
-      for (const Vertex u : graph.owned()) {
+      for (const Vertex u : graph.with_arcs()) {
         if (routes[u].distance != unreached<Distance>) offer_from(u, false);
       }
     }

@@ -82,16 +82,17 @@ Piece flood_patches(const View& graph, std::span<Piece> patch_of, Workspace& wor
 
 Piece sample_patches(const View& graph, std::span<Piece> patch_of, Workspace& work) {
   const Adjacency& arcs = graph.arcs();
-  auto sets = fresh_sets(work, graph.block().owned);
-  for (const Vertex v : graph.owned()) {
+  const Vertex count = graph.block().with_arcs();
+  auto sets = fresh_sets(work, count);
+  for (const Vertex v : graph.with_arcs()) {
     if (graph.degree(v) == 0) continue;
     for (const Vertex other :
          {arcs.targets[arcs.offsets[v]], arcs.targets[arcs.offsets[v + 1] - 1]}) {
-      sets.union_set(v, graph.is_ghost(other) ? v : other);
+      sets.union_set(v, other < count ? other : v);
     }
   }
-  for (const Vertex v : graph.owned()) patch_of[v] = sets.find_set(v) + 1;
-  return graph.block().owned;
+  for (const Vertex v : graph.with_arcs()) patch_of[v] = sets.find_set(v) + 1;
+  return count;
 }
 
 /// Joins patches, and renumbers them as pieces from zero. Returns how many pieces there are.
@@ -102,7 +103,7 @@ Piece join_patches(const BlockStep& step, std::span<Piece> piece_of, Workspace& 
   const Piece patches = (floods ? flood_patches : sample_patches)(graph, piece_of, work);
   auto sets = fresh_sets(work, patches + 1);
   // A flood of an undirected graph misses only the edges to ghosts.
-  for (const Vertex v : floods && !step.directed() ? graph.boundary() : graph.owned()) {
+  for (const Vertex v : floods && !step.directed() ? graph.boundary() : graph.with_arcs()) {
     const Piece own = piece_of[v];
     for (const Vertex neighbour : graph.neighbours(v)) {
       const Piece known = piece_of[neighbour];
@@ -131,7 +132,7 @@ void Pieces::find(Step& step) {
   const Block& block = step.block();
   const auto piece_of = step.values();
   labels_.assign(join_patches(step, piece_of, step.scratch<Workspace>()), no_id);
-  for (Vertex v = 0; v < block.owned; ++v) {
+  for (Vertex v = 0, count = block.with_arcs(); v < count; ++v) {
     if (Id& least = labels_[piece_of[v]]; block.ids[v] < least) least = block.ids[v];
   }
   delegates_.resize(labels_.size());
@@ -142,6 +143,9 @@ void Pieces::find(Step& step) {
 
 // A cut edge is known only to the block where it starts, so in a directed graph that block tells
 // the other. A ghost from which edges only arrive is in no piece here.
+//
+// Under a vertex cut a piece may be ghosts alone, which only `publish` can reach. So a ghost gives
+// its owner the owner's own address, and labels come back through that vertex.
 void Pieces::link(Step& step) {
   if (step.phase_begins()) find(step);
   const auto piece_of = step.values();
@@ -154,16 +158,20 @@ void Pieces::link(Step& step) {
         (link.first * 7 + note.vertex.block * 3 + note.vertex.vertex) % recent.size();
     if (link.first == no_piece || std::exchange(recent[place], link) == link) continue;
     found_links_.push_back(link);
-    if (step.directed() && step.block().is_ghost(v))
+    if (!step.block().is_ghost(v)) continue;
+    if (step.block().vertex_cut) {
+      step.send(v, {step.address(v)});
+    } else if (step.directed()) {
       step.send(note.vertex, {step.address(delegates_[link.first])});
+    }
   }
 }
 
 void Pieces::lower(Piece piece, Id label) {
   if (label >= labels_[piece]) return;
   labels_[piece] = label;
-  if (!is_changed_.empty() && !is_changed_[piece]) {
-    is_changed_[piece] = true;
+  if (!is_changed_.empty() && is_changed_[piece] == 0) {
+    is_changed_[piece] = 1;
     changed_.push_back(piece);
   }
 }
@@ -181,8 +189,15 @@ void Pieces::spread(Step& step) {
     }
   }
   for (const Piece piece : changed_) {
-    is_changed_[piece] = false;
-    for (const Address to : links_[piece]) step.send(to, Note::of(labels_[piece]));
+    is_changed_[piece] = 0;
+    const Note note = Note::of(labels_[piece]);
+    for (const Address to : links_[piece]) {
+      if (to.block == step.block().index) {
+        step.publish(to.vertex, note);
+      } else {
+        step.send(to, note);
+      }
+    }
   }
   changed_.clear();
 }

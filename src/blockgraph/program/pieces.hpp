@@ -33,6 +33,11 @@ class Pieces {
   /// Mails each label that has changed, once, to every piece that it touches.
   void spread(Step& step);
 
+  /// For checkpoints.
+  auto fields() {
+    return std::tie(labels_, delegates_, found_links_, links_, changed_, is_changed_);
+  }
+
  private:
   static constexpr BlockIndex label_mark = UINT32_MAX;
 
@@ -41,9 +46,9 @@ class Pieces {
   std::vector<Id> labels_;
   std::vector<Vertex> delegates_;  ///< For each piece, a boundary vertex, if it has one.
   std::vector<std::pair<Piece, Address>> found_links_;
-  Lists<Address> links_;
+  Lists<Address> links_;  ///< An address in this block stands for the ghosts of that vertex.
   std::vector<Piece> changed_;
-  std::vector<bool> is_changed_;
+  std::vector<std::uint8_t> is_changed_;
 };
 
 }  // namespace blockgraph

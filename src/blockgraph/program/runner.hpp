@@ -52,6 +52,7 @@ class Runner final : public MailRun<P> {
 
  private:
   Letters<Message>& inbox_of(BlockIndex block) override { return inboxes_[block]; }
+  Bytes& sheets_of(BlockIndex block) override { return memory_of(block).sheets; }
 
   Memory& memory_of(BlockIndex block) {
     auto& memory = memories_[block];
@@ -75,6 +76,7 @@ class Runner final : public MailRun<P> {
                           this->outbox_,
                           this->totals_};
     body(step);
+    memory.sheets.clear();
   }
 
   const P& program_;

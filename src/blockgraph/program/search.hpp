@@ -11,139 +11,9 @@
 #include "blockgraph/program/pull.hpp"
 #include "blockgraph/program/report.hpp"
 #include "blockgraph/program/step.hpp"
+#include "blockgraph/program/waves.hpp"
 
 namespace blockgraph {
-
-namespace detail {
-
-/// The vertices whose edges are still to be followed. An entry is stale once its label has fallen.
-template <class Label>
-struct Waves {
-  struct Entry {
-    Label label;
-    Vertex vertex;
-  };
-
-  Buffer<Entry> pending;  ///< Sorted out after every wave.
-  Buffer<Entry> distant;  ///< A heap, so that no entry is sorted out more than a few times.
-  Buffer<Entry> later;    ///< Past the horizon.
-  Buffer<Entry> ghosts;
-  Buffer<Entry> aside;
-  Buffer<Vertex> wave;
-
-  const Label* labels = nullptr;
-  Vertex owned = 0;
-  Label least{};
-  Label stride{};
-  Label reach{};  ///< How far past a wave entries stay pending.
-  Label horizon{};
-  std::int64_t allowance = 0;
-
-  static bool farther(const Entry& a, const Entry& b) { return a.label > b.label; }
-  bool live(const Entry& entry) const { return labels[entry.vertex] == entry.label; }
-  Label capped(Label from, Label step) const {
-    return horizon - from <= step ? horizon : from + step;
-  }
-
-  /// Fills `wave` from the pending entries before `end`. Leaves it empty when the search is over.
-  [[gnu::noinline]] void next_wave(Entry* end) {
-    pending.resize(static_cast<std::size_t>(end - pending.data()));
-    wave.clear();
-    while (wave.empty() && !(pending.empty() && distant.empty())) {
-      const Label limit = capped(std::min(least, horizon), stride);
-      while (!distant.empty() && distant[0].label <= limit) {
-        std::pop_heap(distant.begin(), distant.end(), farther);
-        pending.push_back(distant.back());
-        distant.resize(distant.size() - 1);
-      }
-      sort_out(limit, capped(limit, reach));
-      if (!distant.empty()) least = std::min(least, distant[0].label);
-    }
-    // Waves that are too wide redo work without bound; ever narrower ones end as Dijkstra's method.
-    allowance -= static_cast<std::int64_t>(wave.size());
-    if (allowance < 0) {
-      stride /= 2;
-      reach /= 2;
-      allowance = 2 * std::int64_t{owned};
-    }
-  }
-
-  /// Has no branch on the entries: each is written to every list, and only one list advances.
-  void sort_out(const Label limit, const Label near) {
-    aside.reserve(pending.size());
-    wave.reserve(pending.size());
-    Vertex* taken = wave.data();
-    Entry* kept = pending.data();
-    Entry* moved = aside.data();
-    const Label* const current = labels;
-    const Vertex first_ghost = owned;
-    Label lowest = unreached<Label>;
-    for (const Entry entry : pending) {
-      const bool is_live = current[entry.vertex] == entry.label;
-      const bool stays = (entry.vertex < first_ghost) & (entry.label <= near);
-      const bool is_due = entry.label <= limit;
-      *taken = entry.vertex;
-      *kept = entry;
-      *moved = entry;
-      taken += is_live & stays & is_due;
-      kept += is_live & stays & !is_due;
-      moved += is_live & !stays;
-      lowest = std::min(lowest, entry.label);
-    }
-    least = lowest;
-    wave.resize(static_cast<std::size_t>(taken - wave.data()));
-    pending.resize(static_cast<std::size_t>(kept - pending.data()));
-    for (const Entry& entry : std::span{aside.data(), moved}) {
-      if (entry.vertex >= owned) {
-        ghosts.push_back(entry);
-      } else if (entry.label > horizon) {
-        later.push_back(entry);
-      } else {
-        distant.push_back(entry);
-        std::push_heap(distant.begin(), distant.end(), farther);
-      }
-    }
-  }
-};
-
-template <class Label, class Extend>
-struct WaveFrontier {
-  using value_type = Vertex;
-
-  Waves<Label>* waves;
-  Label* labels;
-  Extend extend;
-  typename Waves<Label>::Entry* end;
-  const Vertex* next = nullptr;
-  const Vertex* last = nullptr;
-  Label here{};
-
-  bool empty() {
-    if (next != last) [[likely]]
-      return false;
-    waves->next_wave(end);
-    next = waves->wave.begin();
-    last = waves->wave.end();
-    end = waves->pending.end();
-    return next == last;
-  }
-  Vertex top() const { return *next; }
-  void pop() { ++next; }
-  void push(Vertex /*v*/) {}
-  std::span<const Vertex> queued() const { return {next, last}; }
-
-  void enter(Vertex v) { here = labels[v]; }
-  template <class Weight>
-  void reach(Vertex v, Weight weight) {
-    const Label offered = extend(here, weight);
-    const Label known = labels[v];
-    *end = {offered, v};
-    end += offered < opaque(known);
-    labels[v] = std::min(known, offered);
-  }
-};
-
-}  // namespace detail
 
 /// `Label` is a number that is never negative, and starts as `unreached`. A program that searches
 /// must use its labels as its keys. A step holds one search of each label type at a time.
@@ -157,7 +27,8 @@ class Search {
   /// Over any labels that the block keeps, one for each vertex and ghost.
   Search(BlockStep& step, std::span<Label> labels)
       : step_{step}, labels_{labels}, waves_{step.scratch<detail::Waves<Label>>()} {
-    for (auto* entries : {&waves_.pending, &waves_.distant, &waves_.later, &waves_.ghosts}) {
+    for (auto* entries :
+         {&waves_.pending, &waves_.distant, &waves_.later, &waves_.shared, &waves_.told}) {
       entries->clear();
     }
     for (const Vertex v : step.resumed()) waves_.pending.push_back({labels_[v], v});
@@ -172,15 +43,17 @@ class Search {
 
   /// For a search that counts hops and mails them as they are. Call it after offering the inbox and
   /// before `run`: it takes over any level that is too dense to be worth following edge by edge.
-  /// It does so only in an undirected graph.
+  /// It does so only in an undirected graph, under an edge cut.
   template <class Step>
   void pull_dense_levels(Step& step) {
-    detail::pull_dense_levels(step, labels_, waves_.pending);
+    if (!step.block().vertex_cut) detail::pull_dense_levels(step, labels_, waves_.pending);
   }
 
   /// Offers `extend(label, weight)` across each edge of every vertex that improves, up to the
   /// step's horizon. `extend` must never give less than `label`. `Weight` is the graph's weight
-  /// type, `Unit`, or `Edge` for the edge itself. Returns the ghosts that improved.
+  /// type, `Unit`, or `Edge` for the edge itself. Returns the vertices whose news other blocks
+  /// need: the ghosts that improved and, under a vertex cut, the boundary vertices too. `share`
+  /// mails either.
   template <class Weight = Unit, class Extend>
   std::span<const Vertex> run(const View& view, Extend extend) {
     prepare(view, !std::is_same_v<Weight, Unit>);
@@ -189,9 +62,7 @@ class Search {
     for (const auto& entry : waves_.later) {
       if (waves_.live(entry)) step_.again(entry.vertex, static_cast<double>(entry.label));
     }
-    for (const auto& entry : waves_.ghosts) {
-      if (waves_.live(entry)) waves_.wave.push_back(entry.vertex);
-    }
+    waves_.list_news();
     return waves_.wave;
   }
 
@@ -208,21 +79,28 @@ class Search {
 
   void prepare(const View& view, bool weighted) {
     const std::size_t arcs = num_edges(view);
-    const Vertex owned = view.block().owned;
+    const Vertex with_arcs = view.block().with_arcs();
     // A wave holds each vertex once, so it adds at most one entry for each arc.
     waves_.pending.reserve(waves_.pending.size() + view.size() + arcs + 1);
     waves_.labels = labels_.data();
-    waves_.owned = owned;
-    waves_.allowance = 4 * std::int64_t{owned};
+    waves_.block = &view.block();
+    waves_.with_arcs = with_arcs;
+    waves_.allowance = 4 * std::int64_t{with_arcs};
     // One step up, because a key is a label rounded to a double.
     waves_.horizon = as_label(std::nextafter(step_.horizon(), infinity));
-    const double degree = std::max(2.5, static_cast<double>(arcs) / std::max(owned, Vertex{1}));
+    const double degree = std::max(2.5, static_cast<double>(arcs) / std::max(with_arcs, Vertex{1}));
     const double stride = step_.key_step() * 6 / degree;
     waves_.stride =
         weighted ? std::max(as_label(stride), Label{std::is_integral_v<Label>}) : Label{1};
     waves_.reach = weighted ? as_label(16 * stride) : Label{};
     waves_.least = unreached<Label>;
     for (const auto& entry : waves_.pending) waves_.least = std::min(waves_.least, entry.label);
+    if (!view.block().vertex_cut) return;
+    // A kept vertex was shared when it was kept, and a ghost's offer came from its owner.
+    for (std::size_t i = 0; i < waves_.pending.size(); ++i) {
+      if (i < step_.resumed().size() || view.is_ghost(waves_.pending[i].vertex))
+        waves_.told.push_back(waves_.pending[i]);
+    }
   }
 
   BlockStep& step_;
@@ -232,5 +110,15 @@ class Search {
 
 template <class Step>
 Search(Step&) -> Search<typename Step::Value>;
+
+/// Mails the other copies of `v`: a ghost's owner, or an owned vertex's ghosts.
+template <class Step>
+void share(Step& step, Vertex v, const typename Step::Message& message) {
+  if (step.block().is_ghost(v)) {
+    step.send(v, message);
+  } else {
+    step.publish(v, message);
+  }
+}
 
 }  // namespace blockgraph

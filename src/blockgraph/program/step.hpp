@@ -42,9 +42,11 @@ class BlockStep {
     if (rank(id) >= vertex_count()) throw RunError{"it sent a message to an id that no vertex has"};
     return whole_.address(id);
   }
+  bool small_world() const { return whole_.small_world; }
   bool directed() const { return whole_.graph.directed(); }
   /// Of the whole graph.
   std::uint32_t vertex_count() const { return whole_.graph.vertex_count(); }
+  std::size_t block_count() const { return whole_.blocks.size(); }
 
   /// Rounds and phases count from zero.
   std::uint64_t round() const { return turn_.round; }
@@ -105,6 +107,7 @@ struct BlockMemory {
   std::pmr::vector<Value> values;
   State state{};
   Buffer<Vertex> kept;
+  Bytes sheets;  ///< That have arrived since its last step.
   std::uint32_t phases_begun = 0;
 };
 
@@ -153,6 +156,9 @@ class MailStep : public BlockStep {
   const T& total() const { return totals_.last_round; }
   const T& phase_total() const { return totals_.last_phase; }
 
+ protected:
+  Outbox<M>& outbox() const { return outbox_; }
+
  private:
   std::span<Letter<M>> inbox_;
   Outbox<M>& outbox_;
@@ -171,6 +177,15 @@ class TypedStep : public MailStep<M, T> {
   /// One for each vertex. A ghost's value is this block's own: only mail joins it to its owner's.
   std::span<Value> values() const { return memory_.values; }
   S& state() const { return memory_.state; }
+
+  /// A sheet is bytes that stand for many messages, with no letter for each vertex. Append it to
+  /// what this returns; its block finds it among its `sheets()`.
+  Bytes& post_sheet(BlockIndex to, std::size_t messages, double key = no_key) {
+    this->turn().postings.push_back({to, messages, key});
+    this->outbox().sheets(to).messages += messages;
+    return this->outbox().sheets(to).bytes;
+  }
+  std::span<const char> sheets() const { return memory_.sheets; }
 
  private:
   BlockMemory<V, S>& memory_;

@@ -1,0 +1,36 @@
+#include "blockgraph/graph/fingerprint.hpp"
+
+#include <xxhash.h>
+#ifdef BLOCKGRAPH_XXH_DISPATCH
+#include <xxh_x86dispatch.h>  // Picks vector instructions at run time.
+#endif
+
+#include "blockgraph/support/error.hpp"
+
+namespace blockgraph {
+
+std::uint64_t checksum(std::span<const char> bytes) {
+  return XXH3_64bits(bytes.data(), bytes.size());
+}
+
+std::uint64_t fingerprint(const BlockGraph& graph) {
+  const Graph& table = graph.graph;
+  if (table.forgotten_edges > 0)
+    throw RunError{"a graph has no fingerprint once its table of edges is freed"};
+  const Names& ids = table.ids;
+  std::vector<std::uint64_t> parts{ids.count,        ids.first,        table.edge_count(),
+                                   table.directed(), graph.vertex_cut, table.weights.index()};
+  const auto add = [&]<class T>(const Array<T>& items) {
+    const auto bytes = bytes_of<T>(items);
+    const auto recorded =
+        graph.integrity ? graph.integrity->recorded_checksum(bytes) : std::nullopt;
+    parts.push_back(recorded ? *recorded : checksum(bytes));
+  };
+  std::apply([&](const auto&... arrays) { (add(arrays), ...); },
+             std::tie(ids.numbers, ids.offsets, ids.bytes, table.sources, table.targets,
+                      graph.starts, graph.positions, graph.block_of_edge));
+  std::visit(add, table.weights);
+  return checksum(bytes_of<std::uint64_t>(parts));
+}
+
+}  // namespace blockgraph
