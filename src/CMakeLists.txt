@@ -55,7 +55,11 @@ blockgraph_layer(partitioners partitioners dependency::metis dependency::xxhash)
 blockgraph_layer(blocks blocks tsl::robin_map ICU::uc PNG::PNG)
 blockgraph_layer(job src/blockgraph/job yaml-cpp nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
-include(blockgraph/study/layer.cmake OPTIONAL)
+blockgraph_layer(study src/blockgraph/study dependency::xxhash nlohmann_json::nlohmann_json
+                 ${CMAKE_DL_LIBS})
+file(GLOB page_files CONFIGURE_DEPENDS blockgraph/study/page/report.* blockgraph/study/page/*.js)
+blockgraph_embed(blockgraph_study page_files ${page_files} ${CHART_JS} ${CHART_JS_LICENCE})
+
 blockgraph_layer(query src/blockgraph/query nlohmann_json::nlohmann_json)
 
 add_subdirectory(cli)

@@ -27,6 +27,10 @@ blockgraph_find(serd serd/serd.h serd-0)
 blockgraph_find(zeromq zmq.hpp zmq)
 blockgraph_find(xxhash xxhash.h xxhash)
 
+# A study's report works offline, so it carries Chart.js 3 and that library's licence.
+find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+find_file(CHART_JS_LICENCE copyright PATHS /usr/share/doc/libjs-chart.js NO_DEFAULT_PATH REQUIRED)
+
 include(CheckCXXSymbolExists)
 set(CMAKE_REQUIRED_LIBRARIES dependency::xxhash)
 check_cxx_symbol_exists(XXH3_64bits_dispatch xxh_x86dispatch.h BLOCKGRAPH_XXH_DISPATCH)

@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "blockgraph/job/yaml_tree.hpp"
 #include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
@@ -65,7 +64,8 @@ class JobReader {
       } else if (is_section) {
         refuse(node, fmt::format("{} must be a map, with {}.", name,
                                  alternatives(keys_under(name + "."))));
-      } else if (find_key(name) != nullptr || prefix == program_prefix || prefix == query_prefix) {
+      } else if (find_key(name) != nullptr || name.starts_with(program_prefix) ||
+                 name.starts_with(query_prefix)) {
         read_value(node, name);
       } else {
         refuse_unknown(node, prefix);
@@ -75,6 +75,8 @@ class JobReader {
 
   [[noreturn]] void refuse_unknown(const YamlNode& node, const std::string& prefix) const {
     std::string advice = suggestion(node.key, keys_under(prefix));
+    if (prefix.empty() && (node.key == "sweep" || node.key == "repeats"))
+      advice = "It belongs at the top level of a study, which `blockgraph compare` runs.";
     for (const Key& key : job_keys()) {
       if (key.name == node.key || key.name.ends_with("." + node.key) || key.flag == node.key ||
           key.negative_flag == node.key) {
@@ -116,11 +118,17 @@ class JobReader {
 
 }  // namespace
 
-Settings parse_job(const std::string& text, const fs::path& path) {
-  return JobReader{path}.read(parse_yaml(text, path.string()));
+Settings settings_of(const YamlNode& root, const fs::path& path) {
+  return JobReader{path}.read(root);
 }
 
-Settings read_job_file(const fs::path& path) {
+Settings parse_job(const std::string& text, const fs::path& path) {
+  return settings_of(parse_yaml(text, path.string()), path);
+}
+
+Settings read_job_file(const fs::path& path) { return parse_job(job_file_text(path), path); }
+
+std::string job_file_text(const fs::path& path) {
   std::ifstream file{path, std::ios::binary};
   std::string text(largest_job_file + 1, '\0');
   file.read(text.data(), static_cast<std::streamsize>(text.size()));
@@ -131,7 +139,7 @@ Settings read_job_file(const fs::path& path) {
   if (!file.eof())
     throw UsageError{path.string() + " is over the limit of 1 MiB for a job file. Is it a graph?"};
   text.resize(static_cast<std::size_t>(file.gcount()));
-  return parse_job(text, path);
+  return text;
 }
 
 }  // namespace blockgraph

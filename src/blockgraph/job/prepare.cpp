@@ -103,14 +103,6 @@ Assignment stored_assignment(const BlockGraph& store,
   return assignment;
 }
 
-/// With the attributes that the partitioner reads.
-GraphOptions for_partitioner(GraphOptions wanted, const PartitionOptions& options) {
-  const auto& axes = options.inputs.axes;
-  std::ranges::copy(axes.empty() ? partitioner_for(options).attributes : axes,
-                    std::back_inserter(wanted.read.attributes));
-  return wanted;
-}
-
 Prepared prepare_from_store(const GraphSource& source, PartitionOptions options) {
   Stopwatch watch;
   BlockGraph store = open_source(source);
@@ -169,6 +161,20 @@ Partitioner partitioner_for(const PartitionOptions& options) {
   return partitioner;
 }
 
+GraphOptions for_partitioner(GraphOptions wanted, const PartitionOptions& options) {
+  const auto& axes = options.inputs.axes;
+  std::ranges::copy(axes.empty() ? partitioner_for(options).attributes : axes,
+                    std::back_inserter(wanted.read.attributes));
+  return wanted;
+}
+
+PartitionOptions with_coordinates(PartitionOptions options, const GraphSource& source) {
+  if (partitioner_for(options).reads_coordinates && options.inputs == PartitionInputs{} &&
+      source.paths.size() == 1)
+    options.inputs.coordinates = coordinates_beside(source.paths[0]);
+  return options;
+}
+
 bool is_store(const GraphSource& source) {
   return std::ranges::any_of(source.paths, [](const auto& path) { return is_store(path); });
 }
@@ -205,14 +211,11 @@ Prepared prepare(const GraphSource& source, const PartitionOptions& options,
                  const std::function<void(Graph&)>& vet) {
   if (is_store(source)) return prepare_from_store(source, options);
   Stopwatch watch;
-  PartitionOptions completed = options;
-  if (partitioner_for(options).reads_coordinates && options.inputs == PartitionInputs{} &&
-      source.paths.size() == 1)
-    completed.inputs.coordinates = coordinates_beside(source.paths[0]);
   Graph graph = load({source.paths, source.recipe, for_partitioner(source.options, options)});
   if (vet) vet(graph);
   const double load_seconds = watch.lap();
-  return {partition(std::move(graph), completed), load_seconds, watch.lap()};
+  return {partition(std::move(graph), with_coordinates(options, source)), load_seconds,
+          watch.lap()};
 }
 
 }  // namespace blockgraph

@@ -37,6 +37,11 @@ struct PartitionOptions {
 /// lacks an input, or is given one that it would not read.
 Partitioner partitioner_for(const PartitionOptions& options);
 
+/// For those who load and partition apart: the first adds the attributes that the partitioner
+/// reads, and the second any file of coordinates that lies beside the graph.
+GraphOptions for_partitioner(GraphOptions wanted, const PartitionOptions& options);
+PartitionOptions with_coordinates(PartitionOptions options, const GraphSource& source);
+
 Graph load(const GraphSource& source);
 inline Graph load(const std::filesystem::path& path, const GraphOptions& options = {}) {
   return load(GraphSource{{path}, {}, options});

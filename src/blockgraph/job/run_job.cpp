@@ -43,12 +43,16 @@ void verify(const Job& job, const Outcome& outcome, const Result& result) {
 
 }  // namespace
 
-void check_paths(const Job& job) {
+void require_graph(const Job& job) {
   if (job.graph.paths.empty() && !job.graph.recipe) {
     throw UsageError{
         located(job.file.string(),
                 "the job names no graph. Give a file, or `path` or `generate` under `graph`.")};
   }
+}
+
+void check_paths(const Job& job) {
+  require_graph(job);
   Paths taken = files_to_read(job.graph.paths, job.graph.options.read);
   for (const auto& input : {job.file, job.plugin, job.partition.inputs.file,
                             job.partition.inputs.coordinates, job.query.file}) {
@@ -78,6 +82,13 @@ void vet(Graph& graph, const BoundProgram& listed) {
   if (needs.weights) return;
   graph.weights = {};
   graph.weight_name.clear();
+}
+
+RunOptions run_options(const Job& job, const ProgramEntry& entry) {
+  RunOptions options = job.run;
+  if (entry.mode != Mode::block && !job.settings.contains("schedule"))
+    options.schedule = Schedule::lockstep;
+  return options;
 }
 
 ProgramEntry program_of(const Job& job) {
@@ -119,9 +130,7 @@ Outcome run_job(const Job& job) {
   Seconds& seconds = outcome.seconds;
   seconds.partition = prepared.partition_seconds + watch.lap();
 
-  RunOptions options = job.run;
-  if (entry.mode != Mode::block && !job.settings.contains("schedule"))
-    options.schedule = Schedule::lockstep;
+  const RunOptions options = run_options(job, entry);
   const Result& result = outcome.result.emplace(
       std::move(run_programs(outcome.graph, {bound.program}, options).front()));
   seconds.compute = result.metrics.compute_seconds;

@@ -25,6 +25,12 @@ struct Outcome {
   std::uint64_t guarded_cells = 0;  ///< CSV cells that got a leading `'`.
 };
 
+/// Throws a `UsageError` if the job names none.
+void require_graph(const Job& job);
+
+/// The job's, with lockstep as the default for a vertex program.
+RunOptions run_options(const Job& job, const ProgramEntry& entry);
+
 /// Throws a `UsageError` unless the job names a graph, and its files can be written harmlessly.
 void check_paths(const Job& job);
 
