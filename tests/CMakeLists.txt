@@ -32,6 +32,8 @@ add_library(blockgraph_examples OBJECT EXCLUDE_FROM_ALL ${example_sources})
 target_link_libraries(blockgraph_examples PRIVATE blockgraph::plugin)
 add_dependencies(blockgraph_tests blockgraph_examples)
 
+blockgraph_tool(blockgraph_documents benchmark/documents.cpp)
+
 blockgraph_tool(blockgraph_benchmark benchmark/main.cpp benchmark/peers.cpp)
 target_link_libraries(blockgraph_benchmark PRIVATE CLI11::CLI11)
 target_compile_definitions(blockgraph_benchmark PRIVATE

@@ -149,15 +149,17 @@ class Parser {
   }
 
   void add_parameter(const Parameter& parameter, std::string_view prefix) {
-    if (app_.get_option_no_throw("--" + parameter.name) != nullptr) {
+    std::string flag = parameter.name;
+    std::ranges::replace(flag, '_', '-');
+    if (app_.get_option_no_throw("--" + flag) != nullptr) {
       throw UsageError{fmt::format(
           "the program's parameter {} has the name of one of blockgraph's own flags. Rename it.",
           quote(parameter.name))};
     }
     const std::string key = std::string{prefix} + parameter.name;
     (parameter.kind == Parameter::Kind::flag
-         ? add_switch(key, parameter.name, parameter.help, true)
-         : add_setting(key, parameter.name, parameter.help, "VALUE",
+         ? add_switch(key, flag, parameter.help, true)
+         : add_setting(key, flag, parameter.help, "VALUE",
                        parameter.kind == Parameter::Kind::vertices))
         ->group("Program");
   }

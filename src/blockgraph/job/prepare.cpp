@@ -1,5 +1,6 @@
 #include "blockgraph/job/prepare.hpp"
 
+#include "blockgraph/graph/documents.hpp"
 #include "blockgraph/graph/filter.hpp"
 #include "blockgraph/graph/repeats.hpp"
 #include "blockgraph/io/coordinates.hpp"
@@ -103,6 +104,17 @@ Assignment stored_assignment(const BlockGraph& store,
   return assignment;
 }
 
+/// A document's ids follow its subtrees, and a grid's tiles lie on a map. Empty for other graphs.
+std::string method_for_documents(const Graph& graph) {
+  const auto has = [&](std::initializer_list<const char*> names) {
+    return std::ranges::all_of(names, [&](const char* name) {
+      return find_attribute(graph.vertex_attributes, name) != nullptr;
+    });
+  };
+  if (has({xml_attribute::tag, xml_attribute::line, xml_attribute::offset})) return "range";
+  return has({grid_attribute::shape, grid_attribute::heights, "x", "y"}) ? "2d" : "";
+}
+
 Prepared prepare_from_store(const GraphSource& source, PartitionOptions options) {
   Stopwatch watch;
   BlockGraph store = open_source(source);
@@ -189,7 +201,9 @@ Graph load(const GraphSource& source) {
 }
 
 BlockGraph partition(Graph graph, const PartitionOptions& options) {
-  const Partitioner partitioner = partitioner_for(options);
+  const bool is_open = options.method.empty() && options.inputs == PartitionInputs{};
+  const Partitioner partitioner =
+      is_open ? find_partitioner(method_for_documents(graph)) : partitioner_for(options);
   if (options.blocks > most_blocks)
     throw UsageError{"a graph can have at most " + counted(most_blocks, "block")};
   if (!graph.directed()) fold_mirrors(graph);

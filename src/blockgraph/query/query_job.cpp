@@ -113,7 +113,7 @@ class Scribe {
 
   void verify(const Sitting& sitting) {
     const ProgressPhase phase{"verifying", list_.size()};
-    Serial serial{oracle_.graph().table(), oracle_.parameters};
+    Serial serial{oracle_.graph().table_with_attributes(), oracle_.parameters};
     const AnswerCheck check = oracle_.kind().checker(serial);
     std::vector<std::string_view> words;
     for (std::size_t query = 0; query < list_.size(); ++query, ++progress().done) {
