@@ -94,8 +94,16 @@ class BlockForest {
     });
   }
 
+  auto fields() { return std::tie(undecided, crossing, owned_, pieces_, trees_, inner_); }
+
  private:
   using Sets = boost::disjoint_sets_with_storage<IndexMap, IndexMap, boost::find_with_path_halving>;
+
+  /// Boost's sets, with their arrays listed for checkpoints.
+  struct Pieces : Sets {
+    using Sets::Sets;
+    auto fields() { return std::tie(this->rank, this->parent); }
+  };
 
   static Buffer<Link> all_links(const BlockStep& step) {
     Buffer<Link> links;
@@ -112,7 +120,7 @@ class BlockForest {
   }
 
   Vertex owned_ = 0;
-  Sets pieces_;
+  Pieces pieces_;
   std::vector<Id> trees_;
   std::vector<Link> inner_;
 };

@@ -54,7 +54,7 @@ struct MinCut : Program<Side<Flow>, Note<Flow>, Network<Weight>, std::uint64_t> 
     if (p.graph() == nullptr) return;
     if (source == sink)
       throw UsageError{"the source and the sink are the same vertex. Choose two."};
-    sink_id = p.graph()->blocks[sink.block].ids[sink.vertex];
+    sink_id = named_vertices(p.declared().back(), p.graph()->graph).front();
     const double total = p.graph()->weight_summary.total;
     if (std::is_floating_point_v<Weight> && total > 0) exponent = 123 - std::ilogb(total);
   }
@@ -106,7 +106,7 @@ struct MinCut : Program<Side<Flow>, Note<Flow>, Network<Weight>, std::uint64_t> 
     Network<Weight>& network = step.state();
     std::deque<Vertex> active;
     const auto arrive = [&](Vertex v, Vertex from, Flow amount) {
-      network.room.receive(v, from, amount);
+      network.room.receive(step.block().simple, v, from, amount);
       sides[v].excess += amount;
       if (sides[v].excess == amount && is_active(step, v)) active.push_back(v);
     };

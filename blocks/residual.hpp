@@ -17,8 +17,7 @@ class Residual {
   Residual() = default;
 
   /// Adds up parallel edges. Real capacities are multiplied by two to the `exponent`.
-  Residual(const BlockStep& step, int exponent)
-      : arcs_{&step.simple().arcs()}, room_{arcs_->targets.size(), {}} {
+  Residual(const BlockStep& step, int exponent) : room_{num_edges(step.simple()), {}} {
     const View graph = step.simple();
     const std::array views{step.graph(), step.reversed()};
     std::vector<std::uint32_t> arc_to(graph.size());
@@ -42,15 +41,16 @@ class Residual {
   void send(const Edge& e, Flow amount) {
     room_[e.index] = {along(e) - amount, against(e) + amount};
   }
-  void receive(Vertex v, Vertex from, Flow amount) {
-    const Vertex* all = arcs_->targets.data();
+  void receive(const Adjacency& arcs, Vertex v, Vertex from, Flow amount) {
+    const Vertex* all = arcs.targets.data();
     auto& room =
-        room_[std::lower_bound(all + arcs_->offsets[v], all + arcs_->offsets[v + 1], from) - all];
+        room_[std::lower_bound(all + arcs.offsets[v], all + arcs.offsets[v + 1], from) - all];
     room = {room[0] + amount, room[1] - amount};
   }
 
+  auto fields() { return std::tie(room_); }
+
  private:
-  const Adjacency* arcs_ = nullptr;
   Buffer<std::array<Flow, 2>> room_;
 };
 

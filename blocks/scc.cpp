@@ -28,6 +28,8 @@ struct Standing {
 
 struct Nodes : Condensation {
   std::vector<Standing> standings;
+
+  auto fields() { return std::tie(nodes, next, exits, standings); }
 };
 
 // A vertex's value is its node until the run finishes, and then its component.

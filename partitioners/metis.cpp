@@ -2,6 +2,7 @@
 // split is refined on the way back. A graph that is small already goes to METIS as it is.
 #include "blockgraph/support/progress.hpp"
 #include "partitioners/multilevel/call_metis.hpp"
+#include "partitioners/multilevel/on_shares.hpp"
 #include "partitioners/multilevel/propagation.hpp"
 
 namespace blockgraph {
@@ -34,13 +35,17 @@ Labels split(const Level& level, BlockIndex blocks, std::uint64_t seed) {
 Assignment assign(const PartitionRequest& request) {
   const auto whole = [&] { return Assignment{1, {request.graph.vertex_count(), 0}}; };
   if (block_count(request, true) == 1) return whole();
+  if (request.ranks != nullptr) return split_shares(request, split);
   const Level level = finest_level(request.graph);
   const BlockIndex blocks = block_count(request, cuts_well(level));
   return blocks == 1 ? whole() : Assignment{blocks, split(level, blocks, request.seed)};
 }
 
 const auto registered =
-    register_partitioner({"metis", "METIS on a contracted graph, refined on the way back", assign});
+    register_partitioner({.name = "metis",
+                          .summary = "METIS on a contracted graph, refined on the way back",
+                          .assign = assign,
+                          .takes_shares = true});
 
 }  // namespace
 }  // namespace blockgraph

@@ -38,14 +38,20 @@ BlockIndex choose_count(const PartitionRequest& request) {
 Assignment assign(const PartitionRequest& request) {
   const std::uint64_t vertices = request.graph.vertex_count();
   Assignment result{choose_count(request), Buffer<BlockIndex>{vertices}};
+  // Ranks judge by their own shares, and need a block each to share the memory.
+  if (request.ranks != nullptr)
+    result.blocks =
+        std::max(request.ranks->broadcast(0, result.blocks), block_count(request, false));
   parallel_each(vertices, [&](std::size_t v) {
     result.block_of[v] = range_block(v, vertices, result.blocks);
   });
   return result;
 }
 
-const auto registered =
-    register_partitioner({"range", "equal runs of ids; it costs nothing", assign});
+const auto registered = register_partitioner({.name = "range",
+                                              .summary = "equal runs of ids; it costs nothing",
+                                              .assign = assign,
+                                              .takes_shares = true});
 
 }  // namespace
 }  // namespace blockgraph

@@ -51,16 +51,25 @@ std::vector<Tie> sum_of(const std::vector<Tie>& a, const std::vector<Tie>& b) {
   return sum;
 }
 
-RouteTable table_for(const Router& router, const Graph& graph, const RoutePlan& plan) {
-  // Every reader here has every id, so one can speak for all unless edges matter.
-  const unsigned readers = router.uses_buckets ? plan.readers : 1;
-  Summary sum;
+/// A rank's workers each stand for the reader of an equal run of its rows.
+RouteTable table_for(const Router& router, const PartitionRequest& request, const RoutePlan& plan) {
+  const Graph& graph = request.graph;
+  Ranks* ranks = request.ranks;
+  // Every reader has every id, so one can speak for all unless edges matter.
+  if (!router.uses_buckets) return router.tabulate(router.summarize({graph}, plan), plan);
+  const unsigned first = ranks != nullptr ? ranks->first_workers[ranks->rank] : 0;
+  const unsigned readers =
+      ranks != nullptr ? ranks->first_workers[ranks->rank + 1] - first : plan.readers;
+  Summary own;
   for (unsigned reader = 0; reader < readers; ++reader) {
-    const Share share{graph, reader, graph.edge_count() * reader / readers,
+    const Share share{graph, first + reader, graph.edge_count() * reader / readers,
                       graph.edge_count() * (reader + 1) / readers};
-    sum = reader == 0 ? router.summarize(share, plan)
-                      : std::move(sum) + router.summarize(share, plan);
+    own = std::move(own) + router.summarize(share, plan);
   }
+  if (ranks == nullptr) return router.tabulate(own, plan);
+  Summary sum;
+  for (unsigned from = 0; from < ranks->size; ++from)
+    sum = std::move(sum) + ranks->broadcast(from, own);
   return router.tabulate(sum, plan);
 }
 
@@ -140,14 +149,17 @@ Partitioner routed_partitioner(std::string name, std::string summary, const Rout
   const auto assign = [&router](const PartitionRequest& request) {
     RoutePlan plan{block_count(request, false), request.workers, request.seed};
     if (router.uses_buckets && request.inputs.range_buckets) {
-      plan.ranges = table_for(*find_partitioner("sample").router, request.graph,
+      plan.ranges = table_for(*find_partitioner("sample").router, request,
                               {bucket_count(plan), plan.readers, plan.seed})
                         .buckets;
     }
-    return table_for(router, request.graph, plan).assign(request.graph.ids);
+    return table_for(router, request, plan).assign(request.graph.ids);
   };
-  return {
-      .name = std::move(name), .summary = std::move(summary), .assign = assign, .router = &router};
+  return {.name = std::move(name),
+          .summary = std::move(summary),
+          .assign = assign,
+          .takes_shares = true,
+          .router = &router};
 }
 
 }  // namespace blockgraph

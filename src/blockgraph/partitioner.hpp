@@ -6,6 +6,7 @@
 
 #include "blockgraph/graph/block_graph.hpp"
 #include "blockgraph/program/registry.hpp"
+#include "blockgraph/support/ranks.hpp"
 
 namespace blockgraph {
 
@@ -25,6 +26,10 @@ struct PartitionRequest {
   unsigned workers = 1;   ///< A chosen count is a multiple of this.
   std::uint64_t seed = 1;
   PartitionInputs inputs;
+
+  /// If set, the graph has every id but only this rank's run of the edges, and every rank must come
+  /// to the same answer.
+  Ranks* ranks = nullptr;
 };
 
 struct Router;
@@ -40,7 +45,8 @@ struct Partitioner {
   bool reads_file = false;  ///< Jobs refuse an input that the method would ignore.
   bool reads_coordinates = false;
   std::vector<std::string> attributes;  ///< The vertex attributes that it reads, if they are there.
-  const Router* router = nullptr;       ///< For a method that can work on shares of a graph.
+  bool takes_shares = false;            ///< Whether it can be given a request with `ranks`.
+  const Router* router = nullptr;       ///< For a method that routes by a small table.
 };
 
 inline constexpr const char* default_partitioner = "metis";

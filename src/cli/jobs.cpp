@@ -15,7 +15,7 @@ void run(const Invocation& invocation) {
   }
   const Job job = job_of(invocation, invocation.operands);
   if (job.program.empty() && !job.query.kind.empty()) return answer(job);
-  say(summary(job, run_job(job)));
+  if (const Outcome outcome = run_job(job); outcome.rank == 0) say(summary(job, outcome));
 }
 
 void partition(const Invocation& invocation) {

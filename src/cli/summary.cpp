@@ -16,20 +16,26 @@ std::string fact_text(const Cell& value, const Names& ids) {
   return printable(cell_text(value, ids));
 }
 
-std::string run_lines(const Job& job, const Result& result, const Graph& graph) {
-  const std::size_t workers = result.metrics.by_worker.size();
+std::string workers_text(const Job& job, const Outcome& outcome) {
+  const std::size_t workers = outcome.result->metrics.by_worker.size();
+  if (job.run.transport == Transport::processes) return counted(workers, "process", "processes");
+  if (job.run.transport == Transport::threads) return counted(workers, "thread");
+  return counted(workers, "thread") + " of " + counted(outcome.peak_memory_by_rank.size(), "rank");
+}
+
+std::string run_lines(const Job& job, const Outcome& outcome) {
+  const Result& result = *outcome.result;
+  const Graph& graph = outcome.graph.graph;
   const bool eager = result.schedule == Schedule::eager;
   std::string text = line(
-      "run", fmt::format(
-                 "{} on {}, {}{}: {}, {} between workers", job.program,
-                 job.run.transport == Transport::threads ? counted(workers, "thread")
-                                                         : counted(workers, "process", "processes"),
-                 eager ? "eager" : "lockstep",
-                 !eager && job.run.schedule == Schedule::eager && job.settings.contains("schedule")
-                     ? " (the program needs it)"
-                     : "",
-                 counted(result.metrics.rounds, "round"),
-                 byte_size(static_cast<double>(result.metrics.total().bytes))));
+      "run",
+      fmt::format("{} on {}, {}{}: {}, {} between workers", job.program, workers_text(job, outcome),
+                  eager ? "eager" : "lockstep",
+                  !eager && job.run.schedule == Schedule::eager && job.settings.contains("schedule")
+                      ? " (the program needs it)"
+                      : "",
+                  counted(result.metrics.rounds, "round"),
+                  byte_size(static_cast<double>(result.metrics.total().bytes))));
   std::vector<std::string> facts;
   for (const Fact& fact : result.facts)
     facts.push_back(fact.name + " " + fact_text(fact.value, graph.ids));
@@ -92,7 +98,8 @@ std::string summary(const Job& job, const Outcome& outcome) {
   if (graph.weighted() && graph.weight_name != "weight")
     text += line("weights", "from " + quote(graph.weight_name));
   text += partition_line(outcome.graph);
-  if (outcome.result) text += run_lines(job, *outcome.result, graph);
+  if (outcome.result) text += run_lines(job, outcome);
+  for (const std::string& note : outcome.notes) text += line("note", note);
   text += time_line(outcome);
 
   std::vector<std::string> files;

@@ -8,6 +8,7 @@
 #include "blockgraph/job/job_file.hpp"
 #include "blockgraph/job/run.hpp"
 #include "blockgraph/program/mail_codec.hpp"
+#include "blockgraph/transport/frames.hpp"
 
 namespace blockgraph {
 namespace {
@@ -39,6 +40,12 @@ void fuzz(const std::string& target, const std::string& text) {
     Decoder in{text};
     Letters<std::string> letters;
     decode_letters<std::string>(in, 1000, letters);
+  } else if (target == "frames") {
+    Reassembly frames{0, 3, 0};
+    std::vector<Bytes> batches(3);
+    for (Decoder in{text}; !in.done(); frames.accept(in.take(in.read<std::uint8_t>()), batches)) {
+      if (frames.is_complete()) frames.begin(batches);
+    }
   } else if (target == "store") {
     Buffer<char> bytes;
     bytes.append(text);

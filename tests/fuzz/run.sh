@@ -25,6 +25,7 @@ declare -A seeds=(
   [job]='graph: {path: [a, b], filter: x > 1, generate: {scale: 3}}\nprogram:\n  name: bfs\nworkers: 2\n'
   [filter]="edge.label not in (x, 'y z') and weight >= 1 && age < 3"
   [mail]='\1\0\0\0\2\0\0\0\1\0\0\0\0\1\0\0\0a'
+  [frames]='\15\0\0\0\0\0\0\0\0\1\0\0\1a\14\0\0\0\0\0\0\0\0\2\0\0\1'
   [store]=''
 )
 

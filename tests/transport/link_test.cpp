@@ -3,6 +3,8 @@
 #include <deque>
 #include <thread>
 
+#include "blockgraph/transport/frames.hpp"
+#include "blockgraph/transport/sockets.hpp"
 #include "tests/helpers.hpp"
 
 namespace blockgraph::tests {
@@ -45,6 +47,48 @@ TEST_CASE("a wait ends when the network is abandoned") {
   Link link{network, 0};
   network.abandon();
   CHECK_THROWS_AS(link.meet(), Abandoned);
+}
+
+std::string frame(FrameHeader header, const std::string& body) {
+  return std::string{reinterpret_cast<const char*>(&header), sizeof header} + body;
+}
+
+TEST_CASE("a frame that is short, lost or out of turn is refused, and an old epoch's is dropped") {
+  std::vector<Bytes> batches(2);
+  const auto accept = [&](const std::string& bytes) {
+    Reassembly frames{0, 2, 7};
+    frames.begin(batches);
+    frames.accept(bytes, batches);
+    return frames.is_complete();
+  };
+  CHECK(accept(frame({0, 0, 1, 7, 1}, "x")));
+  CHECK_FALSE(accept(frame({0, 0, 1, 6, 1}, "x")));
+  for (const FrameHeader bad :
+       {FrameHeader{0, 1, 1, 7, 1}, {2, 0, 1, 7, 1}, {0, 0, 2, 7, 1}, {0, 0, 0, 7, 1}})
+    CHECK_THROWS_AS(accept(frame(bad, "x")), RunError);
+  CHECK_THROWS_AS(accept("short"), RunError);
+}
+
+TEST_CASE("only a client with the job's key gets a frame through, even if it knows the server's") {
+  const SecretKey key = random_key();
+  Sockets job{8, 1, key};
+  Sockets stranger{8, 1, random_key()};
+  Sockets plain{8, 1};
+  zmq::socket_t inbox = job.server(zmq::socket_type::pull);
+  inbox.bind("tcp://127.0.0.1:*");
+  std::array clients{plain.client(zmq::socket_type::push), stranger.client(zmq::socket_type::push),
+                     stranger.client(zmq::socket_type::push), job.client(zmq::socket_type::push)};
+  clients[2].set(zmq::sockopt::curve_serverkey, clients[3].get(zmq::sockopt::curve_serverkey));
+  for (std::size_t i = 0; i < clients.size(); ++i) {
+    clients[i].connect(inbox.get(zmq::sockopt::last_endpoint));
+    send_now(clients[i], std::to_string(i));
+  }
+  std::string heard;
+  for (int slice = 0, quiet = 0; slice < 400 && quiet < 6; ++slice) {
+    if (const auto message = receive_soon(inbox)) heard += message->to_string();
+    quiet += heard.empty() ? 0 : 1;
+  }
+  CHECK(heard == "3");
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ ActiveRun::ActiveRun(const AnyProgram& program, const Work& work, Seat seat, Scr
     : program_{program},
       graph_{work.graph},
       options_{work.options},
+      pager_{work.pager},
       seat_{seat},
       is_query_{work.feed != nullptr},
       eager_{schedule_for(program, options_) == Schedule::eager},
@@ -84,6 +85,7 @@ void ActiveRun::wake_all() {
 void ActiveRun::step(BlockIndex block, void (Run::*call)(Turn&)) {
   turn_.block = &graph_.blocks[block];
   turn_.again.reset();
+  if (pager_ != nullptr) pager_->admit(*turn_.block);
   guarded([&] { ((*run_).*call)(turn_); },
           [&] { return fmt::format("in block {}, round {}", block, turn_.round); });
 }
@@ -169,6 +171,40 @@ void ActiveRun::finish() {
   for (BlockIndex block = seat_.rank; block < graph_.blocks.size(); block += seat_.workers) {
     step(block, &Run::finish);
   }
+}
+
+// The window is left out: it soon finds its place again, and no answer depends on it.
+std::vector<char> ActiveRun::save_progress() {
+  Bytes out;
+  encode(out, turn_.phase);
+  encode(out, turn_.next_phase);
+  run_->save_totals(out);
+  return {out.begin(), out.end()};
+}
+
+void ActiveRun::load_progress(std::uint64_t round, std::span<const char> saved) {
+  Decoder in{saved};
+  turn_.round = round;
+  in.read(turn_.phase);
+  turn_.next_phase = in.read<std::uint8_t>() != 0;
+  run_->load_totals(in);
+  ready_.clear();
+}
+
+void ActiveRun::save_block(BlockIndex block, Bytes& out) {
+  const auto key = ready_.key_of(block);
+  encode(out, key.has_value());
+  encode(out, key.value_or(0));
+  run_->save_block(block, out);
+}
+
+void ActiveRun::load_block(BlockIndex block, std::span<const char> saved) {
+  Decoder in{saved};
+  const bool waits = in.read<std::uint8_t>() != 0;
+  if (const auto key = in.read<double>(); waits) ready_.add(block, key);
+  run_->load_block(block, in);
+  if (!in.done())
+    throw InputError{"the checkpoint does not fit the state of " + program_.name + "."};
 }
 
 std::string ActiveRun::describe_limit(std::vector<BlockIndex> active) const {

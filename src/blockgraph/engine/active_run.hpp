@@ -47,6 +47,15 @@ class ActiveRun {
   /// For a query that is over, on the first worker.
   void pack_answer(Bytes& out);
 
+  /// For checkpoints, between rounds. A run's progress is the same on every worker, and is loaded
+  /// before its blocks.
+  std::vector<char> save_progress();
+  void load_progress(std::uint64_t round, std::span<const char> saved);
+  void save_block(BlockIndex block, Bytes& out);
+  void load_block(BlockIndex block, std::span<const char> saved);
+
+  /// Whether the round under way is the last that is allowed.
+  bool at_limit() const { return turn_.round + 1 == options_.max_rounds; }
   std::uint32_t number() const { return number_; }
   std::uint64_t rounds() const { return turn_.round; }
   double seconds() const { return watch_.seconds(); }
@@ -90,13 +99,14 @@ class ActiveRun {
   void wake_all();
   /// A job throws. A query ends alone.
   void fail(const std::string& why);
-  bool at_limit() const { return turn_.round + 1 == options_.max_rounds; }
+
   std::string describe_limit(std::vector<BlockIndex> active) const;
 
   Stopwatch watch_;
   const AnyProgram& program_;
   const BlockGraph& graph_;
   const RunOptions& options_;
+  Pager* pager_;
   Seat seat_;
   bool is_query_;
   bool eager_;

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "blockgraph/engine/engine.hpp"
+#include "blockgraph/engine/pager.hpp"
 
 namespace blockgraph {
 
@@ -17,6 +18,8 @@ struct Work {
   const RunOptions& options;
   unsigned workers;
   Feed* feed = nullptr;  ///< If set, there is one program, and a run of it for each query.
+  Pager* pager = nullptr;
+  std::uint8_t epoch = 0;  ///< How often the workers have been launched before.
 };
 
 /// `Feed::take`, as the first worker reaches it. If `idle`, it first waits a little for orders.

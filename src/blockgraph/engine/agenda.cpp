@@ -43,6 +43,11 @@ void Agenda::remove(BlockIndex block) {
   if (ticket != nullptr && std::exchange(ticket->number, 0) != 0) --size_;
 }
 
+std::optional<double> Agenda::key_of(BlockIndex block) const {
+  const Ticket ticket = tickets_.get(block);
+  return ticket.number != 0 ? std::optional{ticket.key} : std::nullopt;
+}
+
 double Agenda::least_key() {
   drop_stale(keyed_);
   return keyed_.empty() ? infinity : keyed_.front().key;

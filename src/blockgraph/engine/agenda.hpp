@@ -26,6 +26,8 @@ class Agenda {
   std::optional<Due> take(double horizon = infinity);
 
   void remove(BlockIndex block);
+  /// None unless the block waits.
+  std::optional<double> key_of(BlockIndex block) const;
   std::size_t size() const { return size_; }
 
   /// Ignoring `no_key`. Infinite if there is none.

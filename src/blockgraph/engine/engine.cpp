@@ -4,31 +4,81 @@
 
 #include <fmt/core.h>
 
+#include "blockgraph/engine/checkpoints.hpp"
+#include "blockgraph/engine/gathering.hpp"
 #include "blockgraph/engine/launch.hpp"
 #include "blockgraph/support/parallel.hpp"
 #include "blockgraph/support/progress.hpp"
-#include "blockgraph/support/stopwatch.hpp"
+#include "blockgraph/transport/cluster.hpp"
 
 namespace blockgraph {
 namespace {
 
+/// A fault of the program's own would otherwise be met for ever.
+constexpr unsigned most_losses_in_place = 5;
+
 /// Returns the peak bytes that worker processes took for themselves.
 std::uint64_t launch(const Work& work, const HandBack& hand_back) {
   if (work.options.capacity == 0) throw UsageError{"the capacity must be at least one run"};
+  if (work.options.transport == Transport::tcp && work.options.cluster == nullptr)
+    throw UsageError{"only `blockgraph run` can use the tcp transport. Use threads or processes."};
   if (work.options.transport == Transport::processes) return launch_processes(work, hand_back);
   launch_threads(work, hand_back);
   return 0;
 }
 
-void add_metrics(RunMetrics& metrics, WorkerMetrics worker) {
-  metrics.rounds = worker.rounds;
-  metrics.compute_seconds = std::max(metrics.compute_seconds, worker.seconds);
-  metrics.by_worker[worker.rank] = std::move(worker.records);
+std::uint64_t chosen_round(const Checkpoints* checkpoints) {
+  return checkpoints != nullptr && checkpoints->chosen() ? checkpoints->chosen()->round : 0;
+}
+
+/// When a worker is lost, all go back to the last checkpoint, with new processes and sockets.
+std::vector<Result> run_to_the_end(Work work) {
+  Checkpoints* checkpoints = work.options.checkpoints;
+  for (unsigned recoveries = 0, losses_in_place = 0;; ++recoveries, ++work.epoch) {
+    const std::uint64_t first_round = chosen_round(checkpoints);
+    try {
+      Gathering gathering{work};
+      const std::uint64_t memory = launch(work, std::bind_front(&Gathering::take, &gathering));
+      std::vector<Result> results = gathering.finish();
+      for (Result& result : results) {
+        result.worker_memory = memory;
+        result.recoveries = recoveries;
+        result.metrics.first_round = first_round;
+      }
+      return results;
+    } catch (const WorkerLost& lost) {
+      const std::string what = lost.what();
+      if (checkpoints == nullptr) throw RunError{what + ", so the job was ended."};
+      checkpoints->notes.push_back(what + ", and was replaced");
+      checkpoints->choose();
+      losses_in_place = chosen_round(checkpoints) > first_round ? 1 : losses_in_place + 1;
+      if (losses_in_place <= most_losses_in_place) continue;
+      throw RunError{
+          fmt::format("{}. Workers were lost {} times with no checkpoint in between, so "
+                      "the job was ended.",
+                      what, losses_in_place)};
+    }
+  }
+}
+
+std::unique_ptr<Pager> pager_for(const Work& work) {
+  const RunOptions& options = work.options;
+  if (!work.graph.integrity || options.resident_bytes == infinity) return nullptr;
+  Needs needs;
+  for (const auto& program : work.programs) {
+    needs.weights |= program->needs.weights;
+    needs.in_edges |= program->needs.in_edges || program->needs.pulls;
+  }
+  if (options.transport == Transport::processes)
+    return std::make_unique<Pager>(work.graph, needs, options.resident_bytes / work.workers, 1);
+  const unsigned ranks = options.cluster != nullptr ? options.cluster->size : 1;
+  return std::make_unique<Pager>(work.graph, needs, options.resident_bytes, work.workers / ranks);
 }
 
 }  // namespace
 
 unsigned worker_count(const RunOptions& options, const BlockGraph& graph) {
+  if (options.cluster != nullptr) return options.cluster->workers();
   if (options.workers > most_workers) {
     throw UsageError{fmt::format("a run can have at most {} workers", most_workers)};
   }
@@ -39,34 +89,12 @@ unsigned worker_count(const RunOptions& options, const BlockGraph& graph) {
 std::vector<Result> run_programs(const BlockGraph& graph, const Programs& programs,
                                  const RunOptions& options) {
   const ProgressPhase phase{"computing", 0, "round"};
-  const Work work{graph, programs, options, worker_count(options, graph)};
-  std::vector<std::unique_ptr<Collector>> collectors;
-  for (const auto& program : programs) collectors.push_back(program->collector(graph));
-  std::vector<Result> results(programs.size());
-  for (Result& result : results) result.metrics.by_worker.resize(work.workers);
-
-  std::mutex mutex;
-  std::optional<Stopwatch> collecting;
-  const auto hand_back = [&](std::span<const char> piece) {
-    Decoder in{piece};
-    const auto header = in.read<PieceHeader>();
-    if (const std::lock_guard lock{mutex}; header.kind == Piece::metrics) {
-      add_metrics(results[header.run].metrics, in.read<WorkerMetrics>());
-      return;
-    } else if (!collecting) {
-      collecting.emplace();
-    }
-    collectors[header.run]->add(graph.blocks[header.block], in);
-  };
-
-  const std::uint64_t worker_memory = launch(work, hand_back);
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    static_cast<Table&>(results[i]) = collectors[i]->table();
-    results[i].schedule = schedule_for(*programs[i], options);
-    results[i].worker_memory = worker_memory;
-    results[i].collect_seconds = collecting ? collecting->seconds() : 0;
-  }
-  return results;
+  if (options.checkpoints != nullptr && programs.size() != 1)
+    throw UsageError{"checkpoints are of one program"};
+  Work work{graph, programs, options, worker_count(options, graph)};
+  const auto pager = pager_for(work);
+  work.pager = pager.get();
+  return run_to_the_end(work);
 }
 
 Served answer_queries(const BlockGraph& graph, std::shared_ptr<const AnyProgram> program,

@@ -1,4 +1,5 @@
-// Runs programs on a graph's blocks, with workers that are threads or processes.
+// Runs programs on a graph's blocks, with workers that are threads, processes or the threads of
+// many hosts.
 #pragma once
 
 #include <exception>
@@ -13,7 +14,10 @@
 
 namespace blockgraph {
 
-enum class Transport { threads, processes };
+class Checkpoints;
+class Cluster;
+
+enum class Transport { threads, processes, tcp };
 
 enum class Schedule {
   /// A worker delivers mail between its own blocks at once, and takes the block with the least key
@@ -34,6 +38,11 @@ struct RunOptions {
   double memory = infinity;      ///< Bytes of state that the queries in flight should stay within.
   double timeout = infinity;     ///< Seconds after its start at which a query is ended.
 
+  double failure_seconds = 10;         ///< After which a frozen worker process is lost.
+  double resident_bytes = infinity;    ///< A store's pages are given back to stay within this.
+  Checkpoints* checkpoints = nullptr;  ///< For one program, once they have begun.
+  Cluster* cluster = nullptr;          ///< For `tcp`. Every rank gets the whole result.
+
   /// A thread cannot be stopped inside `compute`, so a failure is thrown only when all have left
   /// it. If that takes over two seconds this is called first, for a host that would rather exit.
   void (*on_slow_failure)(const std::exception_ptr&) = nullptr;
@@ -44,6 +53,7 @@ struct Result : Table {
   Schedule schedule = Schedule::lockstep;
   double collect_seconds = 0;       ///< Bringing the values together, after computing.
   std::uint64_t worker_memory = 0;  ///< Peak bytes that worker processes took for themselves.
+  unsigned recoveries = 0;          ///< How often a lost worker was replaced.
 };
 
 using Programs = std::vector<std::shared_ptr<const AnyProgram>>;

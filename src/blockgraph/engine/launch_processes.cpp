@@ -18,7 +18,6 @@ namespace blockgraph {
 namespace {
 
 constexpr int tick_milliseconds = 100;
-constexpr int frozen_seconds = 10;
 
 enum class Notice : std::uint64_t { met, piece, done, input_error, run_error };
 
@@ -49,10 +48,14 @@ void be_worker(const Work& work, unsigned rank, const std::vector<std::string>& 
   std::optional<Network> network;
   std::optional<Link> link;
   try {
-    network.emplace(endpoints);
+    network.emplace(endpoints, work.epoch);
     link.emplace(*network, rank);
     serve_runs(work, rank,
-               {&*network, &*link, [&] { notify(pipe, Notice::met); },
+               {&*network, &*link,
+                [&] {
+                  link->meet();
+                  notify(pipe, Notice::met);
+                },
                 std::bind_front(&Relay::take, &relay)},
                [&](std::span<const char> piece) { notify(pipe, Notice::piece, piece); });
   } catch (const InputError& error) {
@@ -68,7 +71,7 @@ void be_worker(const Work& work, unsigned rank, const std::vector<std::string>& 
 class Supervisor {
  public:
   Supervisor(const Work& work, const HandBack& hand_back)
-      : hand_back_{hand_back}, relay_{work.feed} {
+      : hand_back_{hand_back}, relay_{work.feed}, frozen_seconds_{work.options.failure_seconds} {
     // A socket's path may have 107 bytes.
     const auto parent = std::filesystem::temp_directory_path();
     folder_.emplace(parent.native().size() <= 80 ? parent : "/tmp");
@@ -118,8 +121,8 @@ class Supervisor {
     for (unsigned rank = 0; rank < workers_.size(); ++rank) {
       Worker& worker = workers_[rank];
       worker.stopped_ticks = worker.process.is_stopped() ? worker.stopped_ticks + 1 : 0;
-      if (worker.stopped_ticks * tick_milliseconds > frozen_seconds * 1000) {
-        fail(rank, fmt::format("has been stopped for {} seconds", frozen_seconds));
+      if (worker.stopped_ticks * tick_milliseconds > frozen_seconds_ * 1000) {
+        fail(rank, fmt::format("has been stopped for {} seconds", frozen_seconds_));
       }
     }
   }
@@ -158,12 +161,13 @@ class Supervisor {
   }
 
   [[noreturn]] void fail(unsigned rank, const std::string& how) const {
-    throw RunError{fmt::format("worker {} (process {}) {}, so the job was ended.", rank,
-                               workers_[rank].process.pid(), how)};
+    throw WorkerLost{
+        fmt::format("worker {} (process {}) {}", rank, workers_[rank].process.pid(), how)};
   }
 
   const HandBack& hand_back_;
   Relay relay_;
+  double frozen_seconds_;
   std::optional<TemporaryFolder> folder_;
   std::deque<Worker> workers_;
   std::size_t finished_ = 0;

@@ -31,7 +31,8 @@ inline constexpr std::size_t most_round_records = 100'000;
 
 struct RunMetrics {
   std::uint64_t rounds = 0;
-  double compute_seconds = 0;  ///< From blocks in memory to every answer in its worker's memory.
+  std::uint64_t first_round = 0;  ///< That has a record: the round of the checkpoint, if resumed.
+  double compute_seconds = 0;     ///< From blocks in memory to every answer in its worker's memory.
   std::vector<std::vector<RoundRecord>> by_worker;
 
   std::size_t recorded_rounds() const { return by_worker.empty() ? 0 : by_worker[0].size(); }

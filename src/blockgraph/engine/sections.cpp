@@ -128,6 +128,7 @@ void ActiveRun::read_sections(std::vector<Decoder>& batches, double wait_seconds
   run_->end_round(quiet || over_);
   window_.advance(all.least_key, all.edges_scanned);
   ++turn_.round;
+  if (options_.checkpoints != nullptr) turn_.next_phase = (all.flags & wants_phase) != 0;
   if (quiet && !over_) {
     ++turn_.phase;
     turn_.next_phase = false;

@@ -1,5 +1,6 @@
 #include "blockgraph/engine/worker.hpp"
 
+#include "blockgraph/engine/keeper.hpp"
 #include "blockgraph/support/progress.hpp"
 #include "blockgraph/support/stopwatch.hpp"
 
@@ -14,7 +15,9 @@ class Worker {
         connection_{connection},
         hand_back_{hand_back},
         admission_{work},
-        batches_(work.workers) {}
+        batches_(work.workers) {
+    if (work.options.checkpoints != nullptr) keeper_.emplace(work, seat_);
+  }
 
   void serve() {
     get_ready();
@@ -50,11 +53,12 @@ class Worker {
   void get_ready() {
     for (const auto& program : work_.programs) {
       if (!work_.graph.integrity) break;
-      for_own_blocks(
-          [&](auto block) { work_.graph.integrity->check_block(block, program->needs); });
+      for_own_blocks([&](auto block) {
+        if (work_.pager != nullptr) work_.pager->admit(work_.graph.blocks[block]);
+        work_.graph.integrity->check_block(block, program->needs);
+      });
     }
-    if (connection_.link != nullptr) connection_.link->meet();
-    if (connection_.on_meeting) connection_.on_meeting();
+    if (connection_.meet) connection_.meet();
     if (work_.feed == nullptr) return;
     for_own_blocks([&](auto block) { work_.programs[0]->prepare(work_.graph, block, scratch_); });
     if (connection_.link != nullptr) connection_.link->exchange(batches_);
@@ -68,17 +72,20 @@ class Worker {
     flights_.push_back(std::move(spares_.back()));
     spares_.pop_back();
     flights_.back()->begin(entrant);
+    if (keeper_) keeper_->restore(*flights_.back());
   }
 
   void play_round() {
     std::uint64_t held_bytes = 0;
     for (const auto& run : flights_) held_bytes += run->held_bytes();
     for (Bytes& batch : batches_) batch.clear();
+    if (keeper_) Keeper::reserve_head(batches_);
     admission_.write_head(batches_, held_bytes);
     Stopwatch watch;
     const double now = seat_.rank == 0 ? clock_seconds() : 0;
     for (const auto& run : flights_) run->play(connection_.network, now, batches_);
     of_queries_.compute_seconds += watch.lap();
+    if (keeper_) keeper_->write_head(*flights_.front(), batches_);
 
     if (connection_.link != nullptr) connection_.link->exchange(batches_);
     const double waited = watch.lap();
@@ -86,11 +93,13 @@ class Worker {
 
     readers_.clear();
     for (const Bytes& batch : batches_) readers_.emplace_back(batch);
+    if (keeper_) keeper_->read_heads(readers_);
     admission_.read_heads(readers_, flights_.size());
     for (const auto& run : flights_) run->read_sections(readers_, waited);
     if (!std::ranges::all_of(readers_, &Decoder::done)) {
       throw RunError{"workers disagree on which runs are in flight"};
     }
+    if (keeper_) keeper_->save_if_due(*flights_.front());
     retire_runs();
     ++rounds_;
   }
@@ -134,6 +143,7 @@ class Worker {
   const Connection& connection_;
   const HandBack& hand_back_;
   Admission admission_;
+  std::optional<Keeper> keeper_;
   Scratch scratch_;
   std::vector<std::unique_ptr<ActiveRun>> flights_;
   std::vector<std::unique_ptr<ActiveRun>> spares_;  ///< Of queries that have ended.

@@ -29,8 +29,8 @@ using HandBack = std::function<void(std::span<const char>)>;
 struct Connection {
   Network* network = nullptr;  ///< Both are null for a lone worker.
   Link* link = nullptr;
-  std::function<void()> on_meeting;  ///< Called once all workers are connected.
-  TakeOrders take_orders;            ///< For the first worker, if there is a feed.
+  std::function<void()> meet;  ///< If set, waits until all workers are connected.
+  TakeOrders take_orders;      ///< For the first worker, if there is a feed.
 };
 
 void serve_runs(const Work& work, unsigned rank, const Connection& connection,

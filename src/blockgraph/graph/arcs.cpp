@@ -216,7 +216,7 @@ void provide(BlockGraph& graph, const Needs& needs) {
   if (!needs.simple || graph.blocks[0].simple.built()) return;
   const Arena arena;
   parallel_for(graph.blocks.size(), [&](std::size_t b, unsigned /*thread*/) {
-    if (graph.integrity) graph.integrity->check_block(static_cast<BlockIndex>(b), needs);
+    if (graph.integrity) graph.integrity->check_block(graph.blocks[b].index, needs);
     add_simple_view(graph.blocks[b], directed, arena);
   });
 }

@@ -21,7 +21,7 @@ Budget::Budget(std::optional<double> limit) : room_{static_cast<double>(availabl
   room_ = std::min(room_, limit.value_or(room_));
 }
 
-void Budget::check(const GraphSize& size, const std::string& what) const {
+void Budget::check(const GraphSize& size, const std::string& what, unsigned ranks) const {
   const auto amount = [&] {
     const auto count = [](double number) {
       return with_commas(static_cast<std::uint64_t>(std::min(number, 1e19)));
@@ -36,7 +36,7 @@ void Budget::check(const GraphSize& size, const std::string& what) const {
                     what, amount(), with_commas(most_elements))};
   }
   const double needed =
-      size.vertices * bytes_per_vertex + size.edges * bytes_per_edge + size.extra_bytes;
+      (size.vertices * bytes_per_vertex + size.edges * bytes_per_edge) / ranks + size.extra_bytes;
   if (needed > room_) {
     throw RunError{fmt::format(
         "{} {}, which need about {} of memory, but only {} is available. Use a larger machine, or "

@@ -17,8 +17,8 @@ class Budget {
  public:
   explicit Budget(std::optional<double> limit);
 
-  /// `what` says where the size comes from, such as "big.gr declares".
-  void check(const GraphSize& size, const std::string& what) const;
+  /// `what` says where the size comes from, such as "big.gr declares". Ranks share the load.
+  void check(const GraphSize& size, const std::string& what, unsigned ranks = 1) const;
 
  private:
   double room_;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "blockgraph/graph/grouping.hpp"
+#include "blockgraph/graph/unite.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/words.hpp"
 
@@ -57,7 +58,19 @@ std::string describe_bad_weight(std::string_view text) {
 EdgeSink::EdgeSink(ReadOptions options)
     : options_{std::move(options)}, budget_{options_.memory_limit} {}
 
-void EdgeSink::begin_file() {
+void EdgeSink::begin_rows(Input& input, const Dialect& dialect) {
+  in_share_ = share_.has_value();
+  if (share_) keep_share(input, dialect, *share_, ranks());
+}
+
+std::array<std::span<std::uint32_t>, 2> EdgeSink::ends_in_file() {
+  return {std::span{sources_}.subspan(edges_before_file_),
+          std::span{targets_}.subspan(edges_before_file_)};
+}
+
+void EdgeSink::begin_file(std::optional<FileShare> share) {
+  share_ = share;
+  in_share_ = false;
   ++files_;
   file_has_direction_ = false;
   edges_before_file_ = sources_.size();
@@ -79,7 +92,7 @@ void EdgeSink::declare_direction(const Input& input, Direction direction,
 }
 
 void EdgeSink::declare_size(const Input& input, double vertices, double edges) const {
-  budget_.check({vertices, edges}, input.name() + " declares");
+  budget_.check({vertices, edges}, input.name() + " declares", ranks().size);
 }
 
 void EdgeSink::declare_vertex_count(const Input& input, std::uint64_t line, double count) {
@@ -102,13 +115,15 @@ void EdgeSink::check_vertex_count() {
 void EdgeSink::add_numbered_vertices(const Input& input, std::uint32_t count,
                                      std::string_view prefix) {
   Batch batch;
-  for (std::uint32_t number = 1; number <= count; ++number) {
+  const auto last = static_cast<std::uint32_t>(ranks().start_of(ranks().rank + 1, count));
+  for (auto number = static_cast<std::uint32_t>(ranks().start_of(ranks().rank, count)) + 1;
+       number <= last; ++number) {
     if (prefix.empty()) {
       batch.vertices.push_plain(number);
     } else {
       batch.add_vertex(fmt::format("{}{}", prefix, number));
     }
-    if (number % 65536 == 0 || number == count) flush(batch, input);
+    if (number % 65536 == 0 || number == last) flush(batch, input);
   }
 }
 
@@ -148,6 +163,7 @@ void EdgeSink::detected(const std::string& what) { add_once(graph_.origin.detect
 void EdgeSink::note(const std::string& what) { add_once(graph_.origin.notes, what); }
 
 void EdgeSink::skip_row(const std::string& where_and_why, std::uint64_t count) {
+  if (!in_share_ && ranks().rank != 0) return;
   if (skipped_rows_ == 0) first_skipped_ = where_and_why;
   skipped_rows_ += count;
 }
@@ -235,9 +251,10 @@ void EdgeSink::check_room(const Input& input, std::optional<double> fraction_rea
 
 /// In a graph of both kinds, an undirected edge becomes a directed one each way.
 void EdgeSink::settle_direction() {
-  if (two_way_.empty() || graph_.direction == Direction::undirected) return;
+  const std::uint64_t two_way = ranks().sum(two_way_.size());
+  if (two_way == 0 || graph_.direction == Direction::undirected) return;
   const std::size_t listed = graph_.sources.size();
-  if (two_way_.size() == listed) {
+  if (two_way == ranks().sum(listed)) {
     graph_.direction = Direction::undirected;
     return;
   }
@@ -257,7 +274,7 @@ void EdgeSink::settle_direction() {
   std::tie(graph_.sources, graph_.targets) =
       std::pair{turned(graph_.sources, graph_.targets), turned(graph_.targets, graph_.sources)};
   note(fmt::format("{} among the directed ones can be followed both ways",
-                   counted(two_way_.size(), "undirected edge")));
+                   counted(two_way, "undirected edge")));
 }
 
 Attribute EdgeSink::listed_by_vertex(Column& column) const {
@@ -307,13 +324,14 @@ Attribute EdgeSink::by_vertex(Column& column) const {
 
 Graph EdgeSink::finish(std::string name) {
   graph_.origin.name = std::move(name);
-  const std::uint64_t texts = ids_.text_count();
+  const std::uint64_t texts = ranks().sum(ids_.text_count());
   graph_.ids = ids_.finish({sources_, targets_, vertices_});
+  if (options_.ranks != nullptr) unite(graph_.ids, {sources_, targets_, vertices_}, ranks());
   if (const auto doubt = doubt_about(graph_.ids, texts)) note(*doubt);
-  budget_.check({static_cast<double>(graph_.vertex_count()), static_cast<double>(sources_.size())},
-                graph_.origin.name + " has");
+  budget_.check({static_cast<double>(graph_.vertex_count()), static_cast<double>(edges())},
+                graph_.origin.name + " has", ranks().size);
   check_vertex_count();
-  if (weights_.size() == 0) {
+  if (ranks().sum(weights_.size()) == 0) {
     graph_.weight_name.clear();
   } else {
     if (graph_.weight_name.empty()) graph_.weight_name = "weight";
@@ -323,6 +341,7 @@ Graph EdgeSink::finish(std::string name) {
   for (Column& column : edge_columns_) {
     column.handles.resize(sources_.size(), absent);
     Names values = column.pool.finish({column.handles});
+    if (options_.ranks != nullptr) unite(values, {column.handles}, ranks());
     graph_.edge_attributes.push_back({column.name, std::move(values), std::move(column.handles),
                                       column.decimal_comma ? ',' : '.'});
   }
@@ -330,9 +349,10 @@ Graph EdgeSink::finish(std::string name) {
   graph_.sources = as_ids(std::move(sources_));
   graph_.targets = as_ids(std::move(targets_));
   settle_direction();
-  if (skipped_rows_ > 0) {
-    note(fmt::format("skipped {}. The first: {}", counted(skipped_rows_, "bad row"),
-                     first_skipped_));
+  if (const std::uint64_t skipped = skipped_rows(); skipped > 0) {
+    auto firsts = ranks().gather(first_skipped_);
+    std::erase(firsts, "");
+    note(fmt::format("skipped {}. The first: {}", counted(skipped, "bad row"), firsts.at(0)));
   }
   return std::move(graph_);
 }

@@ -6,7 +6,7 @@
 #include "blockgraph/graph/graph.hpp"
 #include "blockgraph/io/batch.hpp"
 #include "blockgraph/io/budget.hpp"
-#include "blockgraph/io/input.hpp"
+#include "blockgraph/io/input_share.hpp"
 #include "blockgraph/io/read_options.hpp"
 
 namespace blockgraph {
@@ -46,12 +46,19 @@ class EdgeSink {
   /// Both at once, for a reader with one thread. It waits for a large batch unless `last`.
   void flush(Batch& batch, const Input& input, bool last = true);
 
-  std::uint64_t edges() const { return sources_.size(); }
-  std::uint64_t skipped_rows() const { return skipped_rows_; }
-  /// Called before each file.
-  void begin_file();
   /// The number of the file that is being read, from 1.
   std::size_t file_number() const { return files_; }
+  /// Called before each file. Unless the rank has a `share` of it, every rank reads all of it.
+  void begin_file(std::optional<FileShare> share = {});
+  /// Called when only rows are left in the file.
+  void begin_rows(Input& input, const Dialect& dialect);
+  /// The ends of the edges that the file has given so far, for a reader that must renumber them.
+  std::array<std::span<std::uint32_t>, 2> ends_in_file();
+
+  /// Of all ranks, which must make these calls together.
+  std::uint64_t edges() const { return ranks().sum(sources_.size()); }
+  std::uint64_t skipped_rows() const { return ranks().sum(skipped_rows_); }
+  Ranks& ranks() const { return options_.ranks != nullptr ? *options_.ranks : alone_; }
 
   Graph finish(std::string name);
 
@@ -79,6 +86,9 @@ class EdgeSink {
   Attribute listed_by_vertex(Column& column) const;
 
   ReadOptions options_;
+  mutable Ranks alone_;
+  std::optional<FileShare> share_;
+  bool in_share_ = false;  ///< Whether no other rank reads the rows that come now.
   Budget budget_;
   Graph graph_;
 

@@ -40,7 +40,7 @@ std::optional<DatasetProperties> properties_beside(const fs::path& edge_file) {
   return properties;
 }
 
-void check_counts(const DatasetProperties& properties, const Graph& graph) {
+void check_counts(const DatasetProperties& properties, const Graph& graph, std::size_t edges) {
   const auto check = [&](std::optional<std::int64_t> declared, std::size_t found,
                          const char* things) {
     if (!declared || std::cmp_equal(*declared, found)) return;
@@ -49,7 +49,7 @@ void check_counts(const DatasetProperties& properties, const Graph& graph) {
                     "missing, fetch it again; if it was edited, correct the count.",
                     properties.path.string(), *declared, things, found)};
   };
-  check(properties.edges, graph.sources.size(), "edges");
+  check(properties.edges, edges, "edges");
   check(properties.vertices, graph.vertex_count(), "vertices");
 }
 

@@ -20,6 +20,6 @@ struct DatasetProperties {
 std::optional<DatasetProperties> properties_beside(const std::filesystem::path& edge_file);
 
 /// Throws if the graph has other counts than the properties declare.
-void check_counts(const DatasetProperties& properties, const Graph& graph);
+void check_counts(const DatasetProperties& properties, const Graph& graph, std::size_t edges);
 
 }  // namespace blockgraph

@@ -16,7 +16,6 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::size_t sample_bytes = 1 << 16;
-constexpr std::size_t chunk_bytes = 1 << 19;
 
 bool is_archive(std::string_view head) {
   const bool bzip2 = head.starts_with("BZh") && head.size() >= 10 &&
@@ -51,16 +50,53 @@ Input::Input(const std::filesystem::path& path)
     throw InputError{fmt::format("cannot open {}: {}. Check the path.", name_, system_message())};
   if (isatty(file->number()) != 0) refuse("it is a terminal. Pipe the graph in, or name a file.");
   if (struct stat status{}; fstat(file->number(), &status) == 0 && S_ISREG(status.st_mode)) {
+    plain_file_ = path == "-" ? nullptr : file;
     gauge_->size = static_cast<std::uint64_t>(status.st_size);
   }
-  source_ = [file, gauge = gauge_, name = name_](std::span<char> into) {
-    const auto count = file->read_some(into);
-    if (count < 0) throw InputError{fmt::format("cannot read {}: {}.", name, system_message())};
-    gauge->read += static_cast<std::size_t>(count);
-    progress().done += static_cast<std::size_t>(count);
-    return static_cast<std::size_t>(count);
-  };
+  if (plain_file_) {
+    source_ = bytes_between(0, UINT64_MAX);
+  } else {
+    source_ = [file, gauge = gauge_, name = name_](std::span<char> into) {
+      return gauge->count(file->read_some(into), name);
+    };
+  }
   open_layers();
+}
+
+std::size_t Input::Gauge::count(std::ptrdiff_t bytes, const std::string& name) {
+  if (bytes < 0) throw InputError{fmt::format("cannot read {}: {}.", name, system_message())};
+  read += static_cast<std::size_t>(bytes);
+  progress().done += static_cast<std::size_t>(bytes);
+  return static_cast<std::size_t>(bytes);
+}
+
+// It always fills what it is given, so that every process that reads a file sees the same chunks.
+ByteSource Input::bytes_between(std::uint64_t first, std::uint64_t last) const {
+  return [=, file = plain_file_, gauge = gauge_, name = name_](std::span<char> into) {
+    const std::uint64_t at = first + gauge->read;
+    return gauge->count(
+        file->read_at(at, into.first(std::min<std::uint64_t>(into.size(), last - at))), name);
+  };
+}
+
+Input Input::part(std::uint64_t first, std::uint64_t last, std::uint64_t line) const {
+  Input part;
+  std::tie(part.name_, part.file_name_, part.plain_file_) =
+      std::tie(name_, file_name_, plain_file_);
+  part.gauge_->size = last - first;
+  part.source_ = part.bytes_between(first, last);
+  part.line_ = line;
+  return part;
+}
+
+std::optional<std::pair<std::uint64_t, std::uint64_t>> Input::plain_rest() const {
+  if (!plain_file_ || ended_) return std::nullopt;
+  return std::pair{gauge_->read - (buffer_.size() - consumed_), gauge_->size};
+}
+
+double Input::position() const {
+  return static_cast<double>(std::min(gauge_->read, gauge_->size)) /
+         static_cast<double>(gauge_->size + 1);
 }
 
 Input::Input(std::string name, std::string text)
@@ -124,6 +160,7 @@ std::string_view Input::waiting(std::size_t count) {
 
 ByteSource Input::rewound() {
   std::string head{waiting(0)};
+  plain_file_.reset();
   buffer_.clear();
   ended_ = false;
   return [head = std::move(head), rest = source_](std::span<char> into) mutable {
@@ -185,6 +222,10 @@ void Input::skip_lines(std::uint64_t count) {
 }
 
 bool Input::take_rows(const Dialect& dialect, Buffer<char>& rows) {
+  if (position() >= end_) {
+    rows.clear();
+    return false;
+  }
   const std::size_t length = whole_rows(
       chunk_bytes, [&](std::string_view text) { return length_of_whole_rows(text, dialect); });
   const std::string_view text = waiting(0);
@@ -205,14 +246,14 @@ bool Input::take_rows(const Dialect& dialect, Buffer<char>& rows) {
   return length > 0;
 }
 
-std::string Input::take_bytes() {
-  std::string bytes{waiting(chunk_bytes)};
+std::string Input::take_bytes(std::size_t count) {
+  std::string bytes{waiting(count)};
   consumed_ += bytes.size();
   return bytes;
 }
 
 std::optional<double> Input::fraction_read() const {
-  if (gauge_->size == 0) return std::nullopt;
+  if (gauge_->size == 0 || end_ < 1) return std::nullopt;
   return static_cast<double>(gauge_->read) / static_cast<double>(gauge_->size);
 }
 

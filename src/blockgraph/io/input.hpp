@@ -8,6 +8,7 @@
 #include "blockgraph/io/byte_source.hpp"
 #include "blockgraph/io/tokenizer.hpp"
 #include "blockgraph/support/buffer.hpp"
+#include "blockgraph/support/descriptor.hpp"
 
 namespace blockgraph {
 
@@ -44,18 +45,36 @@ class Input {
   bool take_rows(const Dialect& dialect, Buffer<char>& rows);
 
   /// Consumes the next bytes, whatever they are. Empty at the end.
-  std::string take_bytes();
+  std::string take_bytes(std::size_t count = chunk_bytes);
+
+  /// For a file that is not compressed: where its unconsumed bytes start and end. None once it has
+  /// all been read.
+  std::optional<std::pair<std::uint64_t, std::uint64_t>> plain_rest() const;
+  /// Some bytes of such a file, whose first line has that number.
+  Input part(std::uint64_t first, std::uint64_t last, std::uint64_t line) const;
+
+  /// How far into the file the next rows are: from zero to just under one.
+  double position() const;
+  /// Makes `take_rows` take no more from that position on.
+  void end_at(double position) { end_ = position; }
 
   /// Throws an `InputError` about a line, or about the whole file.
   [[noreturn]] void refuse(std::uint64_t line, const std::string& problem) const;
   [[noreturn]] void refuse(const std::string& problem) const;
 
  private:
+  static constexpr std::size_t chunk_bytes = 1 << 19;
+
   struct Gauge {
     std::uint64_t read = 0;
     std::uint64_t size = 0;
+
+    /// Takes what a read returned, and throws if it failed.
+    std::size_t count(std::ptrdiff_t bytes, const std::string& name);
   };
 
+  Input() = default;
+  ByteSource bytes_between(std::uint64_t first, std::uint64_t last) const;
   void open_layers();
   void refuse_unless_text();
   /// Reads until `count` bytes wait, or the input ends.
@@ -70,11 +89,13 @@ class Input {
   std::string file_name_;
   std::filesystem::path path_;
   std::shared_ptr<Gauge> gauge_ = std::make_shared<Gauge>();
+  std::shared_ptr<Descriptor> plain_file_;  ///< Null unless its bytes are the text.
   ByteSource source_;
   Buffer<char> buffer_;
   std::size_t consumed_ = 0;
   bool ended_ = false;
   std::uint64_t line_ = 1;
+  double end_ = 1;
 };
 
 /// The name without .gz, .bz2, .xz, .zst or .zip.

@@ -29,6 +29,11 @@ std::string link_to(const Descriptor& file) {
   return fmt::format("/proc/self/fd/{}", file.number());
 }
 
+fs::path followed(const fs::path& path) {
+  std::error_code error;
+  return fs::is_symlink(path, error) && fs::exists(path, error) ? fs::canonical(path) : path;
+}
+
 bool same_file(const fs::path& a, const fs::path& b) {
   std::error_code error;
   if (fs::equivalent(a, b == "-" ? "/dev/stdin" : b, error)) return true;
@@ -69,6 +74,10 @@ void check_outside(const fs::path& path, const fs::path& folder) {
                   path.string())};
 }
 
+fs::path draft_path(const fs::path& path, std::uint64_t tag) {
+  return folder_of(followed(path)) / fmt::format(".blockgraph-{:016x}.part", tag);
+}
+
 OutputFile::OutputFile(fs::path path) : path_{std::move(path)} {
   if (is_stream(path_)) {
     file_ = Descriptor{path_ == "-" || path_ == "/dev/stdout"
@@ -77,10 +86,10 @@ OutputFile::OutputFile(fs::path path) : path_{std::move(path)} {
     if (!file_) fail();
     return;
   }
-  if (std::error_code error; fs::is_symlink(path_, error) && fs::exists(path_, error))
-    path_ = fs::canonical(path_);
-  draft_ = folder_of(path_) /
-           fmt::format(".blockgraph-{}-{:08x}.part", getpid(), std::random_device{}());
+  path_ = followed(path_);
+  std::random_device device;
+  tag_ = std::uint64_t{device()} << 32 | device() | 1;
+  draft_ = draft_path(path_, tag_);
   // A file with no name leaves nothing behind, even after SIGKILL. Not every file system has them.
   file_ = Descriptor{open(folder_of(path_).c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666)};
   if (!file_ || access(link_to(file_).c_str(), F_OK) != 0) {
@@ -113,6 +122,12 @@ void OutputFile::write(std::span<const char> bytes) {
 
 void OutputFile::write_rows(std::size_t count,
                             const std::function<void(std::size_t, Buffer<char>&)>& format) {
+  format_in_order(count, format, [&](std::span<const char> text) { write(text); });
+}
+
+void format_in_order(std::size_t count,
+                     const std::function<void(std::size_t, Buffer<char>&)>& format,
+                     const std::function<void(std::span<const char>)>& take) {
   constexpr std::size_t rows_per_part = 16384;
   const ProgressPhase phase{"writing", count};
   const std::size_t parts = std::size_t{8} * available_cores();
@@ -126,7 +141,7 @@ void OutputFile::write_rows(std::size_t count,
     parallel_for(due + (first > 0 ? 1 : 0), [&](std::size_t task, unsigned /*thread*/) {
       if (first > 0 && task-- == 0) {
         for (Buffer<char>& text : texts[1]) {
-          write(text);
+          take(text);
           text.clear();
         }
         return;
@@ -142,15 +157,27 @@ void OutputFile::write_rows(std::size_t count,
   }
 }
 
+void OutputFile::link_draft() {
+  if (removal_) return;
+  name_draft([&] {
+    return linkat(AT_FDCWD, link_to(file_).c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) ==
+           0;
+  });
+}
+
+// An NFS client that writes past the end of a file may send whole pages, over its neighbour's
+// bytes.
+std::uint64_t OutputFile::open_to_others(std::uint64_t length) {
+  if (draft_.empty()) return 0;
+  if (ftruncate(file_.number(), static_cast<off_t>(length)) != 0) fail();
+  link_draft();
+  return tag_;
+}
+
 void OutputFile::commit(bool durable) {
   if (draft_.empty()) return;
   if (durable && fsync(file_.number()) != 0) fail();
-  if (!removal_) {
-    name_draft([&] {
-      return linkat(AT_FDCWD, link_to(file_).c_str(), AT_FDCWD, draft_.c_str(),
-                    AT_SYMLINK_FOLLOW) == 0;
-    });
-  }
+  link_draft();
   if (!file_.close() || rename(draft_.c_str(), path_.c_str()) != 0) fail();
   removal_.reset();
   if (durable) fsync(Descriptor{open(folder_of(path_).c_str(), O_RDONLY | O_CLOEXEC)}.number());

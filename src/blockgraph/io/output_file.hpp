@@ -21,21 +21,35 @@ class OutputFile {
   /// Writes `count` rows in order, after `format(row, out)` has appended each, on all cores.
   void write_rows(std::size_t count, const std::function<void(std::size_t, Buffer<char>&)>& format);
 
+  /// Gives the draft its full length, and a name by which other processes can write parts of it.
+  /// Returns the tag for `draft_path`, or zero for a stream.
+  std::uint64_t open_to_others(std::uint64_t length);
+
   std::uint64_t size() const { return size_; }
 
   /// `durable` also waits for the disk, for files that cannot simply be computed again.
   void commit(bool durable = false);
 
  private:
+  void link_draft();
   void name_draft(const std::function<bool()>& create);
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_;
+  std::uint64_t tag_ = 0;
   std::filesystem::path draft_;
   Descriptor file_;
   std::optional<Leftover> removal_;
   std::uint64_t size_ = 0;
 };
+
+std::filesystem::path draft_path(const std::filesystem::path& path, std::uint64_t tag);
+
+/// Passes `count` rows to `take` in order, after `format(row, out)` has appended each, on all
+/// cores.
+void format_in_order(std::size_t count,
+                     const std::function<void(std::size_t, Buffer<char>&)>& format,
+                     const std::function<void(std::span<const char>)>& take);
 
 /// Throws a `UsageError` unless `path` can be written, and is none of `inputs`.
 void check_output_path(const std::filesystem::path& path,

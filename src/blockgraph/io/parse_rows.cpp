@@ -106,6 +106,7 @@ class Pipeline {
 }  // namespace
 
 void parse_rows(Input& input, EdgeSink& sink, const RowParser& parser) {
+  sink.begin_rows(input, parser.dialect);
   const bool is_small = input.fraction_read().value_or(0) >= 1 && input.sample().size() < 32768;
   Pipeline pipeline{input, sink, parser};
   parallel_for(parser.one_thread || is_small ? 1 : available_cores(),

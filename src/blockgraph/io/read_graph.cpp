@@ -106,9 +106,11 @@ Graph read_graph(const Paths& paths, const ReadOptions& options) {
   const Plan plan = make_plan(paths, options);
   const ProgressPhase phase{"reading", total_size(files_of(plan)), "byte"};
   EdgeSink sink{options};
-  for (const fs::path& file : plan.edge_files) {
-    Input input{file};
-    sink.begin_file();
+  const auto shares = options.ranks != nullptr ? shares_of(plan.edge_files, *options.ranks)
+                                               : std::vector<FileShare>{};
+  for (std::size_t i = 0; i < plan.edge_files.size(); ++i) {
+    Input input{plan.edge_files[i]};
+    sink.begin_file(shares.empty() ? std::nullopt : std::optional{shares[i]});
     if (plan.properties && plan.properties->direction != Direction::undeclared) {
       sink.declare_direction(
           input, plan.properties->direction,
@@ -126,7 +128,7 @@ Graph read_graph(const Paths& paths, const ReadOptions& options) {
   if (paths.size() > 1) name += fmt::format(" and {}", counted(paths.size() - 1, "other file"));
   Graph graph = finish(sink, std::move(name));
   if (plan.properties && options.vertices.empty() && sink.skipped_rows() == 0)
-    check_counts(*plan.properties, graph);
+    check_counts(*plan.properties, graph, sink.ranks().sum(graph.sources.size()));
   return graph;
 }
 
@@ -136,6 +138,13 @@ Graph parse_graph(const std::string& name, std::string text, const ReadOptions& 
   sink.begin_file();
   read_edges(input, sink);
   return finish(sink, name);
+}
+
+bool can_be_shared(const Paths& paths, const ReadOptions& options) {
+  return std::ranges::all_of(make_plan(paths, options).edge_files, [&](const fs::path& file) {
+    Input input{file};
+    return choose_format(input, options.format).has_rows;
+  });
 }
 
 Paths files_to_read(const Paths& paths, const ReadOptions& options) {

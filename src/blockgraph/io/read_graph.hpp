@@ -13,6 +13,9 @@ Graph read_graph(const Paths& paths, const ReadOptions& options = {});
 /// Reads text as if it were a file of that name.
 Graph parse_graph(const std::string& name, std::string text, const ReadOptions& options = {});
 
+/// Whether the files can be read with `options.ranks`.
+bool can_be_shared(const Paths& paths, const ReadOptions& options);
+
 /// Every file that `read_graph` would open.
 Paths files_to_read(const Paths& paths, const ReadOptions& options);
 

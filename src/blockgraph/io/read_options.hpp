@@ -7,6 +7,8 @@
 
 namespace blockgraph {
 
+class Ranks;
+
 /// Everything is detected unless it is set here.
 struct ReadOptions {
   std::string format;
@@ -26,6 +28,9 @@ struct ReadOptions {
   bool direction_is_chosen = false;  ///< So that files may disagree about it.
   bool skip_bad_rows = false;
   std::optional<double> memory_limit;  ///< In bytes, if less than what is free.
+
+  /// If set, the graph has every id and vertex attribute, but only this rank's run of the edges.
+  Ranks* ranks = nullptr;
 };
 
 }  // namespace blockgraph

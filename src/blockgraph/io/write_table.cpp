@@ -13,6 +13,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
+using Take = std::function<void(std::span<const char>)>;
+
 class TableWriter {
  public:
   TableWriter(const Names& ids, const std::vector<std::string>& columns, TableFormat format)
@@ -29,12 +31,15 @@ class TableWriter {
 
   /// `append_cells(row, out)` calls `start_cell` and then an `append_` for each column.
   template <class AppendCells>
-  std::uint64_t write(OutputFile& file, std::size_t row_count, const AppendCells& append_cells) {
-    file.write_rows(row_count, [&](std::size_t row, Buffer<char>& out) {
+  std::uint64_t write(const Take& take, bool with_header, std::size_t row_count,
+                      const AppendCells& append_cells) {
+    if (with_header) write_header(take);
+    const auto format_row = [&](std::size_t row, Buffer<char>& out) {
       append_cells(row, out);
       if (format_ == TableFormat::jsonl) out.push_back('}');
       out.push_back('\n');
-    });
+    };
+    format_in_order(row_count, format_row, take);
     return guarded_;
   }
 
@@ -76,7 +81,8 @@ class TableWriter {
     append_list(out, std::get<std::vector<Cell>>(cell));
   }
 
-  void write_header(OutputFile& file) {
+ private:
+  void write_header(const Take& take) {
     if (format_ != TableFormat::tsv && format_ != TableFormat::csv) return;
     Buffer<char> out;
     for (std::size_t column = 0; column < columns_.size(); ++column) {
@@ -84,10 +90,9 @@ class TableWriter {
       append_text(out, columns_[column]);
     }
     out.push_back('\n');
-    file.write(out);
+    take(out);
   }
 
- private:
   template <class Item>
   void append_list(Buffer<char>& out, const std::vector<Item>& list) {
     if (format_ != TableFormat::jsonl) return append_text(out, joined(list));
@@ -184,25 +189,30 @@ TableFormat table_format(const std::filesystem::path& path, const std::string& n
 }
 
 std::uint64_t write_table(const Table& table, TableFormat format, OutputFile& file) {
+  return format_rows(table, format, {0, table.row_count(), true},
+                     std::bind_front(&OutputFile::write, &file));
+}
+
+std::uint64_t format_rows(const Table& table, TableFormat format, RunOfRows run, const Take& take) {
   std::vector<std::string> columns{"vertex"};
   for (const Column& column : table.columns) columns.push_back(column.name);
   TableWriter writer{table.ids, columns, format};
-  writer.write_header(file);
-  return writer.write(file, table.row_count(), [&](std::size_t row, Buffer<char>& out) {
-    const Id id = table.row(row);
-    writer.start_cell(out, 0);
-    writer.append_id(out, id);
-    for (std::size_t i = 0; i < table.columns.size(); ++i) {
-      writer.start_cell(out, i + 1);
-      writer.append_value(out, table.columns[i].cell(id), table.columns[i].counts_hops);
-    }
-  });
+  return writer.write(
+      take, run.with_header, run.last - run.first, [&](std::size_t row, Buffer<char>& out) {
+        const Id id = table.row(run.first + row);
+        writer.start_cell(out, 0);
+        writer.append_id(out, id);
+        for (std::size_t i = 0; i < table.columns.size(); ++i) {
+          writer.start_cell(out, i + 1);
+          writer.append_value(out, table.columns[i].cell(id), table.columns[i].counts_hops);
+        }
+      });
 }
 
 std::uint64_t write_table(const TableRows& rows, TableFormat format, OutputFile& file) {
   TableWriter writer{rows.ids, rows.columns, format};
-  if (!rows.continues) writer.write_header(file);
-  return writer.write(file, rows.count, [&](std::size_t row, Buffer<char>& out) {
+  const Take take = std::bind_front(&OutputFile::write, &file);
+  return writer.write(take, !rows.continues, rows.count, [&](std::size_t row, Buffer<char>& out) {
     for (std::size_t column = 0; column < rows.columns.size(); ++column) {
       writer.start_cell(out, column);
       writer.append_value(out, rows.cell(row, column));

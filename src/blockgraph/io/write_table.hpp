@@ -27,6 +27,16 @@ TableFormat table_format(const std::filesystem::path& path, const std::string& n
 std::uint64_t write_table(const Table& table, TableFormat format, OutputFile& file);
 std::uint64_t write_table(const TableRows& rows, TableFormat format, OutputFile& file);
 
+struct RunOfRows {
+  std::size_t first;
+  std::size_t last;
+  bool with_header;
+};
+
+/// The same text for some of the rows, passed to `take` in order.
+std::uint64_t format_rows(const Table& table, TableFormat format, RunOfRows run,
+                          const std::function<void(std::span<const char>)>& take);
+
 /// Appends one value as a `.jsonl` file has it. Throws an `InputError` for text that is not UTF-8.
 void append_json(Buffer<char>& out, const RowCell& cell, const Names& ids);
 

@@ -72,7 +72,7 @@ std::optional<Buffer<std::uint32_t>> shape(Graph& graph, const GraphOptions& opt
   }
   keep_attributes(graph, options.read);
   if (options.simplify && !graph.simplified) simplify(graph);
-  if (!graph.directed()) fold_mirrors(graph);
+  if (!graph.directed() && options.read.ranks == nullptr) fold_mirrors(graph);
   return kept;
 }
 
@@ -152,6 +152,7 @@ Prepared prepare_from_store(const GraphSource& source, PartitionOptions options)
 }  // namespace
 
 Partitioner partitioner_for(const PartitionOptions& options) {
+  if (options.partitioner) return *options.partitioner;
   const PartitionInputs& inputs = options.inputs;
   const bool has_map = !inputs.coordinates.empty() || !inputs.axes.empty();
   const char* implied = !inputs.file.empty() ? "file" : has_map ? "2d" : default_partitioner;
@@ -230,6 +231,49 @@ Prepared prepare(const GraphSource& source, const PartitionOptions& options,
   const double load_seconds = watch.lap();
   return {partition(std::move(graph), with_coordinates(options, source)), load_seconds,
           watch.lap()};
+}
+
+Prepared prepare_share(const GraphSource& source, PartitionOptions options,
+                       const std::function<void(Graph&)>& vet, Ranks& ranks) {
+  options.workers = ranks.workers();
+  const Partitioner partitioner = partitioner_for(options);
+  const std::string obstacle = is_store(source)            ? "the job changes the store's blocks"
+                               : source.recipe             ? "it is generated"
+                               : !partitioner.takes_shares ? partitioner.name + " needs all of it"
+                               : !can_be_shared(source.paths, source.options.read)
+                                   ? "its format cannot be read in runs"
+                                   : "";
+  if (!obstacle.empty()) {
+    Prepared whole = prepare(source, options, vet);
+    if (!whole.graph.integrity) {
+      whole.graph.graph.origin.notes.push_back(
+          "every rank held the whole graph, because " + obstacle +
+          "; with a store from `blockgraph partition`, each maps only its own blocks");
+    }
+    return whole;
+  }
+  Stopwatch watch;
+  GraphSource shared = source;
+  shared.options.read.ranks = &ranks;
+  Graph share = load(shared);
+  // Which edges mirror each other depends on weights, even those that `vet` drops.
+  const bool keeps_weights = [&](Graph copy) {
+    vet(copy);
+    return copy.weighted();
+  }(share);
+  Prepared prepared{.load_seconds = watch.lap()};
+
+  const ProgressPhase phase{"partitioning"};
+  const PartitionRequest request{
+      share, options.blocks, options.workers, options.seed.value_or(1), options.inputs, &ranks};
+  Assignment assignment = checked_assignment(partitioner, request);
+  prepared.shard =
+      std::make_unique<Shard>(std::move(share), std::move(assignment), keeps_weights, ranks);
+  prepared.graph = std::move(prepared.shard->graph);
+  prepared.graph.method = partitioner.name;
+  prepared.graph.seed = request.seed;
+  prepared.partition_seconds = watch.lap();
+  return prepared;
 }
 
 }  // namespace blockgraph

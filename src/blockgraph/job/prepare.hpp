@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "blockgraph/graph/block_graph.hpp"
+#include "blockgraph/graph/shard.hpp"
 #include "blockgraph/io/generate.hpp"
 #include "blockgraph/io/read_graph.hpp"
 #include "blockgraph/partitioner.hpp"
@@ -31,6 +32,8 @@ struct PartitionOptions {
   std::optional<std::uint64_t> seed;
   unsigned workers = 0;  ///< That a chosen block count should suit. Zero for the cores available.
   PartitionInputs inputs;
+  std::optional<Partitioner>
+      partitioner;  ///< One that need not be registered, in place of `method`.
 };
 
 /// The partitioner that the options name or, by its inputs, imply. Throws a `UsageError` if it
@@ -53,12 +56,18 @@ struct Prepared {
   BlockGraph graph;
   double load_seconds = 0;
   double partition_seconds = 0;
+  std::unique_ptr<Shard> shard;  ///< If set, only this can build the graph's arcs.
 };
 
 /// Loads and partitions; a store's blocks are used as they lie whenever the options allow.
 /// `vet` sees the graph before it is partitioned, to refuse it early or to drop what is not needed.
 Prepared prepare(const GraphSource& source, const PartitionOptions& options,
                  const std::function<void(Graph&)>& vet = {});
+
+/// The same for one of several ranks, which reads only its share of a text. Where the format or the
+/// partitioner needs the whole graph, each rank prepares the whole, and the graph has a note of it.
+Prepared prepare_share(const GraphSource& source, PartitionOptions options,
+                       const std::function<void(Graph&)>& vet, Ranks& ranks);
 
 bool is_store(const GraphSource& source);
 

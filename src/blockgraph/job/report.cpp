@@ -50,7 +50,9 @@ Json resolved_job(const Job& job, const Outcome& outcome) {
   settings["partition.blocks"] = std::to_string(graph.blocks.size());
   settings["partition.seed"] = std::to_string(graph.seed);
   if (outcome.result) {
-    settings["workers"] = std::to_string(outcome.result->metrics.by_worker.size());
+    const std::size_t ranks = std::max<std::size_t>(outcome.peak_memory_by_rank.size(), 1);
+    settings["workers"] = std::to_string(outcome.result->metrics.by_worker.size() / ranks);
+    for (const char* own : {"rank", "address"}) settings.erase(own);
     settings["transport"] = choice("transport", job.run.transport);
     settings["schedule"] = choice("schedule", outcome.result->schedule);
   }
@@ -86,7 +88,7 @@ void add_counters(Json& into, const Counters& counters) {
 std::string per_round(const RunMetrics& metrics) {
   std::string text = "[";
   for (std::size_t round = 0; round < metrics.recorded_rounds(); ++round) {
-    Json entry{{"round", round}};
+    Json entry{{"round", metrics.first_round + round}};
     add_counters(entry, metrics.of_round(round));
     for (const auto& records : metrics.by_worker) {
       entry["compute_seconds"].push_back(records[round].compute_seconds);
@@ -135,7 +137,10 @@ std::string report_text(const Job& job, const Outcome& outcome) {
   }
   add_counters(report, metrics.total());
   report["peak_memory_bytes"] = outcome.peak_memory;
-  report["recoveries"] = 0;
+  if (!outcome.peak_memory_by_rank.empty())
+    report["peak_memory_bytes_by_rank"] = outcome.peak_memory_by_rank;
+  report["recoveries"] = outcome.result ? outcome.result->recoveries : 0;
+  report["notes"] = outcome.notes;
   report["config"] = resolved_job(job, outcome);
   report["version"] = BLOCKGRAPH_VERSION;
   std::string text = report.dump(2, ' ', false, Json::error_handler_t::replace);

@@ -1,8 +1,12 @@
 // Whole jobs: load, partition, run, verify, write.
 #pragma once
 
+#include <deque>
+
+#include "blockgraph/io/output_file.hpp"
 #include "blockgraph/job/schema.hpp"
 #include "blockgraph/program/registry.hpp"
+#include "blockgraph/support/stopwatch.hpp"
 
 namespace blockgraph {
 
@@ -21,8 +25,11 @@ struct Outcome {
   std::optional<Result> result;  ///< None for a job that only partitions.
   std::vector<Parameter> parameters;
   Seconds seconds;
-  std::uint64_t peak_memory = 0;
-  std::uint64_t guarded_cells = 0;  ///< CSV cells that got a leading `'`.
+  std::uint64_t peak_memory = 0;                   ///< Of all processes together.
+  std::vector<std::uint64_t> peak_memory_by_rank;  ///< Empty unless the transport is tcp.
+  unsigned rank = 0;                               ///< Only rank 0 writes a report.
+  std::vector<std::string> notes;                  ///< Of checkpoints and recoveries.
+  std::uint64_t guarded_cells = 0;                 ///< CSV cells that got a leading `'`.
 };
 
 /// Throws a `UsageError` if the job names none.
@@ -40,8 +47,12 @@ void vet(Graph& graph, const BoundProgram& listed);
 /// Loads the job's plugin, and finds its program in its mode.
 ProgramEntry program_of(const Job& job);
 
+/// Writes what a job has besides its main file. All files appear only once all are complete.
+void finish_files(const Job& job, Outcome& outcome, std::deque<OutputFile>& files,
+                  const Stopwatch& whole, const Stopwatch& writing);
+
 /// Everything that can be checked without the graph is checked before it is loaded. A job that
-/// fails leaves no file.
+/// fails leaves no file but its checkpoints. With tcp, every rank calls this and gets the result.
 Outcome run_job(const Job& job);
 
 /// Writes the graph to `job.output` as a store, with all of its attributes.

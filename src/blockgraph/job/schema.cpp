@@ -60,7 +60,7 @@ void apply(const Key& key, const Argument& setting, Job& job) {
 const std::vector<Key>& job_keys() {
   static const std::vector<Key> keys = [] {
     std::vector<Key> all;
-    for (const auto section : {graph_keys, partition_keys, run_keys, query_keys})
+    for (const auto section : {graph_keys, partition_keys, run_keys, cluster_keys, query_keys})
       std::ranges::copy(section(), std::back_inserter(all));
     return all;
   }();

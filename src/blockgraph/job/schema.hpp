@@ -3,9 +3,11 @@
 
 #include <map>
 
+#include "blockgraph/engine/checkpoints.hpp"
 #include "blockgraph/engine/engine.hpp"
 #include "blockgraph/job/prepare.hpp"
 #include "blockgraph/program/registry.hpp"
+#include "blockgraph/transport/cluster.hpp"
 
 namespace blockgraph {
 
@@ -42,6 +44,8 @@ struct Job {
   RunOptions run;
   QueryOptions query;
   ServeOptions serve;
+  ClusterOptions cluster;
+  CheckpointOptions checkpoint;
 
   std::filesystem::path output;
   std::string output_format;

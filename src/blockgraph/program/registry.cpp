@@ -47,7 +47,7 @@ std::string describe_flaw(const Graph& graph, const WeightFlaw& flaw, const Test
 
 void check_weights(const std::string& program, const Needs& needs, const Graph& graph,
                    const WeightSummary& weights) {
-  if (graph.sources.empty()) return;
+  if (graph.edge_count() == 0) return;
   if (!graph.weighted()) {
     const auto& columns = graph.origin.edge_columns;
     throw InputError{fmt::format(
@@ -119,7 +119,7 @@ ProgramEntry find_program(const std::string& name, std::optional<Mode> mode,
 void check_needs(const std::string& program, const Needs& needs, const Graph& graph,
                  const WeightSummary& weights) {
   if (needs.weights) check_weights(program, needs, graph, weights);
-  if (needs.direction && graph.direction == Direction::undeclared && !graph.sources.empty()) {
+  if (needs.direction && graph.direction == Direction::undeclared && graph.edge_count() > 0) {
     throw UsageError{fmt::format(
         "{} does not say whether its edges are directed, and the answer of {} depends on it. Add "
         "--directed or --undirected (in a job file, `directed: true` or `false` under `graph`).",

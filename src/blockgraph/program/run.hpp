@@ -89,6 +89,12 @@ class Run {
   /// A job's result.
   virtual void pack_values(BlockIndex /*block*/, Bytes& /*out*/) {}
 
+  /// All that a job keeps between rounds: a block's memory and inbox, and the totals.
+  virtual void save_block(BlockIndex /*block*/, Bytes& /*out*/) {}
+  virtual void load_block(BlockIndex /*block*/, Decoder& /*in*/) {}
+  virtual void save_totals(Bytes& /*out*/) {}
+  virtual void load_totals(Decoder& /*in*/) {}
+
   /// A query's run is used again and again: `pose`, rounds, `pack_answer`, `release`.
   virtual void pose(Decoder& /*request*/) {}
   virtual void pack_answer(Bytes& /*out*/) {}
@@ -99,7 +105,7 @@ class Run {
 class Collector {
  public:
   virtual ~Collector() = default;
-  virtual void add(const Block& block, Decoder& values) = 0;
+  virtual void add(std::span<const Id> ids, Decoder& values) = 0;
   virtual Table table() = 0;
 };
 
@@ -117,7 +123,8 @@ class AnyProgram {
   std::string name;
   Needs needs;
   bool order_free = false;
-  double key_step = 1;  ///< About how much a key grows along one edge.
+  bool can_be_saved = false;  ///< Whether its blocks' state can go in a checkpoint.
+  double key_step = 1;        ///< About how much a key grows along one edge.
 };
 
 }  // namespace blockgraph

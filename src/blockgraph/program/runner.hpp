@@ -50,6 +50,43 @@ class Runner final : public MailRun<P> {
                        std::span{memory_of(block).values}.first(this->graph_.blocks[block].owned));
   }
 
+  // Values that are still all alike, as a program that works in its state leaves them, go once.
+  void save_block(BlockIndex block, Bytes& out) override {
+    if constexpr (Encodable<typename P::State>) {
+      encode(out, inboxes_[block]);
+      if (!memories_[block]) return;
+      Memory& memory = *memories_[block];
+      const std::span<const Value> values{memory.values};
+      const bool alike =
+          std::is_trivially_copyable_v<Value> && values.size() > 1 &&
+          std::memcmp(values.data(), values.data() + 1, values.size_bytes() - sizeof(Value)) == 0;
+      encode(out, alike);
+      encode(out, memory.phases_begun);
+      encode(out, memory.kept);
+      encode(out, memory.sheets);
+      encode(out, memory.state);
+      encode_each(out, alike ? values.first(1) : values);
+    }
+  }
+
+  void load_block(BlockIndex block, Decoder& in) override {
+    if constexpr (Encodable<typename P::State>) {
+      in.read(inboxes_[block]);
+      if (in.done()) return;
+      Memory& memory = memory_of(block);
+      const bool alike = in.read<std::uint8_t>() != 0;
+      in.read(memory.phases_begun);
+      in.read(memory.kept);
+      in.read(memory.sheets);
+      in.read(memory.state);
+      if (alike) return void(std::ranges::fill(memory.values, in.read<Value>()));
+      in.read_each<Value>(memory.values);
+    }
+  }
+
+  void save_totals(Bytes& out) override { encode(out, this->totals_); }
+  void load_totals(Decoder& in) override { in.read(this->totals_); }
+
  private:
   Letters<Message>& inbox_of(BlockIndex block) override { return inboxes_[block]; }
   Bytes& sheets_of(BlockIndex block) override { return memory_of(block).sheets; }
@@ -96,9 +133,9 @@ class TypedCollector final : public Collector {
     values_->resize(ids.count);
   }
 
-  void add(const Block& block, Decoder& values) override {
+  void add(std::span<const Id> ids, Decoder& values) override {
     Value* all = values_->data();
-    for (const Id id : block.ids.first(block.owned)) values.read(all[rank(id)]);
+    for (const Id id : ids) values.read(all[rank(id)]);
   }
 
   Table table() override {
@@ -123,6 +160,7 @@ class TypedProgram final : public AnyProgram {
   explicit TypedProgram(P program) : program_{std::move(program)} {
     needs = P::needs;
     order_free = P::order_free;
+    can_be_saved = Encodable<typename P::State>;
   }
 
   std::unique_ptr<Run> run(const BlockGraph& graph, Scratch& scratch) const override {

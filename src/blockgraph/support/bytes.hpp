@@ -51,10 +51,23 @@ struct Writable<std::pair<const Key, Item>> {
   using type = std::pair<Key, Item>;
 };
 
-/// A class can list its own members: `auto fields() { return std::tie(...); }`.
+/// A class can list its own members: `auto fields() { return std::tie(...); }`. A list that it only
+/// inherits would leave its own members out.
 template <class T>
-concept ListsFields = requires(T whole) {
-  whole.fields();
+concept ListsFields = requires {
+  requires std::is_same_v<decltype(&T::fields), decltype(std::declval<T&>().fields()) (T::*)()>;
+};
+
+template <class T>
+struct AnyBaseOf {
+  template <class Base>
+  requires std::is_base_of_v<Base, T> &&(!std::is_same_v<Base, T>)operator Base() const;
+};
+
+/// One whose members a structured binding can name.
+template <class T>
+concept PlainStruct = std::is_aggregate_v<T> && !requires {
+  T{AnyBaseOf<T>{}};
 };
 
 struct AnyField {
@@ -133,7 +146,7 @@ constexpr bool encodable() {
   } else if constexpr (is_sequence<T> || is_optional<T> || Collection<T>) {
     return encodable<typename Writable<typename T::value_type>::type>();
   } else if constexpr (ListsFields<T> || TupleLike<T> ||
-                       (std::is_aggregate_v<T> && field_count<T>() <= most_fields)) {
+                       (PlainStruct<T> && field_count<T>() <= most_fields)) {
     using Members = std::remove_reference_t<decltype(members(std::declval<T&>()))>;
     return []<std::size_t... I>(std::index_sequence<I...>) {
       return (encodable<std::remove_cvref_t<std::tuple_element_t<I, Members>>>() && ...);

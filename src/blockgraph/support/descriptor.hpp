@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <utility>
@@ -22,6 +23,9 @@ class Descriptor {
 
   /// Reads what is ready: zero at the end, negative on failure.
   std::ptrdiff_t read_some(std::span<char> into) const;
+
+  /// Reads until `into` is full or the file ends. Negative on failure.
+  std::ptrdiff_t read_at(std::uint64_t offset, std::span<char> into) const;
 
   /// Writes everything, or returns false with `errno` set.
   bool write_all(std::span<const char> bytes) const;

@@ -50,6 +50,8 @@ std::uint64_t available_memory() {
   return room;
 }
 
+std::uint64_t resident_memory() { return figure("/proc/self/status", "VmRSS:").value_or(0) << 10; }
+
 std::uint64_t peak_memory() { return figure("/proc/self/status", "VmHWM:").value_or(0) << 10; }
 
 }  // namespace blockgraph

@@ -8,6 +8,9 @@ namespace blockgraph {
 /// control group and address-space limit leave.
 std::uint64_t available_memory();
 
+/// The bytes that this process holds in memory now, pages of mapped files among them.
+std::uint64_t resident_memory();
+
 /// The most bytes that this process has held in memory.
 std::uint64_t peak_memory();
 

@@ -1,168 +1,124 @@
-// Each worker binds one PULL socket and connects a PUSH socket to each peer. Order holds on each
-// connection, and a peer can be at most one exchange ahead, which bounds what is ever queued.
+// Each worker binds one PULL socket and connects a PUSH socket to each peer.
 #include "blockgraph/transport/link.hpp"
-
-#include <cerrno>
-#include <chrono>
 
 #include <fmt/core.h>
 #include <sched.h>
-#include <sys/resource.h>
-#include <zmq.hpp>
 
 #include "blockgraph/support/parallel.hpp"
 #include "blockgraph/support/stopwatch.hpp"
+#include "blockgraph/transport/frames.hpp"
+#include "blockgraph/transport/sockets.hpp"
 
 namespace blockgraph {
 namespace {
 
-constexpr std::size_t frame_bytes = std::size_t{1} << 20;
 constexpr double meeting_seconds = 60;
 constexpr double spin_seconds = 0.005;
-constexpr int slice_milliseconds = 50;
 
-struct FrameHeader {
-  std::uint32_t round;  ///< Exchanges so far, modulo 2^32.
-  std::uint32_t sequence;
-  std::uint16_t sender;
-  std::uint8_t epoch;  ///< Tells apart the frames of a job's attempts.
-  std::uint8_t last;
-};
-
-/// A signal interrupts ZeroMQ's calls whatever its handler's flags.
-template <class Call>
-auto uninterrupted(const Call& call) {
-  for (;;) {
-    try {
-      return call();
-    } catch (const zmq::error_t& error) {
-      if (error.num() != EINTR) throw;
-    }
+/// Counts a thread as waiting, from its first idle slice.
+class Waiting {
+ public:
+  explicit Waiting(Vitals& vitals) : vitals_{vitals} { ++vitals_.waiting; }
+  Waiting(const Waiting&) = delete;
+  Waiting& operator=(const Waiting&) = delete;
+  ~Waiting() {
+    ++vitals_.frames;
+    --vitals_.waiting;
   }
-}
 
-/// Every socket holds a descriptor.
-void allow_descriptors(std::size_t count) {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= count) return;
-  limit.rlim_cur = std::min<rlim_t>(count, limit.rlim_max);
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
-
-zmq::socket_t open_socket(zmq::context_t& context, zmq::socket_type type) {
-  zmq::socket_t socket{context, type};
-  socket.set(zmq::sockopt::linger, 0);
-  // High-water marks count frames, and would deadlock "all send, then all receive".
-  socket.set(zmq::sockopt::sndhwm, 0);
-  socket.set(zmq::sockopt::rcvhwm, 0);
-  socket.set(zmq::sockopt::rcvtimeo, slice_milliseconds);
-  socket.set(zmq::sockopt::reconnect_ivl, 1);
-  socket.set(zmq::sockopt::reconnect_ivl_max, 100);
-  socket.set(zmq::sockopt::backlog, 1024);
-  return socket;
-}
+ private:
+  Vitals& vitals_;
+};
 
 }  // namespace
 
-struct Network::Context {
-  zmq::context_t context;
-};
-
-Network::Network(std::vector<std::string> endpoints) : endpoints_{std::move(endpoints)} {
-  const bool in_process = endpoints_.front().starts_with("inproc://");
-  const std::size_t sockets = endpoints_.size() * (in_process ? endpoints_.size() : 3) + 256;
-  allow_descriptors(sockets);
-  context_ = std::make_unique<Context>(
-      Context{zmq::context_t{in_process ? 0 : 1, static_cast<int>(sockets)}});
+Network::Network(std::vector<std::string> endpoints, std::uint8_t epoch) {
+  const std::size_t size = endpoints.size();
+  const bool in_process = endpoints.front().starts_with("inproc://");
+  wiring_ = std::make_unique<Wiring>(Wiring{
+      .sockets = std::make_shared<Sockets>(in_process ? size * size : size, in_process ? 0 : 1),
+      .endpoints = std::move(endpoints),
+      .epoch = epoch,
+      .has_core_each = size <= available_cores()});
 }
+
+Network::Network(std::unique_ptr<Wiring> wiring, std::shared_ptr<Vitals> vitals)
+    : wiring_{std::move(wiring)}, vitals_{std::move(vitals)} {}
 
 Network::~Network() = default;
 
-struct Link::Sockets {
-  Network& network;
+struct Link::Ends {
+  const Network::Wiring& wiring;
+  Vitals& vitals;
   unsigned rank;
   zmq::socket_t inbox;
   std::vector<zmq::socket_t> peers;
-  std::vector<std::uint32_t> sent;      ///< Frames to each peer.
-  std::vector<std::uint32_t> received;  ///< Frames from each peer.
-  std::vector<zmq::message_t> early;    ///< Frames of the next exchange.
-  std::uint32_t round = 0;
+  std::vector<std::uint32_t> sent;  ///< Frames to each peer.
+  Reassembly received;
 
   void send(unsigned peer, std::span<const char> batch) {
     do {
       const auto part = batch.first(std::min(batch.size(), frame_bytes));
       batch = batch.subspan(part.size());
-      const FrameHeader header{round, sent[peer]++, static_cast<std::uint16_t>(rank), 0,
-                               batch.empty()};
+      const FrameHeader header{received.round() + 1, sent[peer]++, static_cast<std::uint16_t>(rank),
+                               wiring.epoch, batch.empty()};
       zmq::message_t frame{sizeof header + part.size()};
       std::memcpy(frame.data(), &header, sizeof header);
       std::ranges::copy(part, frame.data<char>() + sizeof header);
-      uninterrupted([&] { return peers[peer].send(frame, zmq::send_flags::none); });
+      // It is refused only if the connection has failed for good, which shows as a missing batch.
+      uninterrupted([&] { return peers[peer].send(frame, zmq::send_flags::dontwait); });
     } while (!batch.empty());
   }
 
   /// Polls before it sleeps, if every worker has a core: waking costs more than a short round.
   zmq::message_t receive(double deadline) {
-    const bool spins = peers.size() <= available_cores();
     const Stopwatch waited;
+    std::optional<Waiting> waiting;
     for (zmq::message_t frame;;) {
-      const bool polling = spins && waited.seconds() < spin_seconds;
+      const bool polling = wiring.has_core_each && waited.seconds() < spin_seconds;
       const auto flags = polling ? zmq::recv_flags::dontwait : zmq::recv_flags::none;
       if (uninterrupted([&] { return inbox.recv(frame, flags); })) return frame;
-      if (network.abandoned()) throw Abandoned{};
-      if (deadline > 0 && waited.seconds() > deadline) {
-        throw RunError{fmt::format("worker {} did not hear from all the others within {} seconds",
-                                   rank, deadline)};
+      if (vitals.abandoned) throw Abandoned{};
+      if (vitals.stalled || (deadline > 0 && waited.seconds() > deadline)) {
+        throw RunError{fmt::format(
+            "{0} {1} waited {2:.0f} seconds for {0} {3} at {4}, so the job was ended. Check the "
+            "network between them.",
+            wiring.member, rank, waited.seconds(), received.awaited(),
+            wiring.endpoints[received.awaited()])};
       }
       if (polling) sched_yield();
+      if (!polling && !waiting) waiting.emplace(vitals);
     }
-  }
-
-  /// Adds a frame to its batch, or sets it aside. True if it completes a batch.
-  bool accept(zmq::message_t frame, std::vector<Bytes>& batches) {
-    Decoder in{{frame.data<char>(), frame.size()}};
-    const auto header = in.read<FrameHeader>();
-    if (header.round == round + 1) {
-      early.push_back(std::move(frame));
-      return false;
-    }
-    if (header.round != round || header.epoch != 0 || header.sender >= peers.size() ||
-        header.sender == rank || header.sequence != received[header.sender]++) {
-      throw RunError{fmt::format("worker {} lost a frame from worker {}", rank, header.sender)};
-    }
-    batches[header.sender].append(in.take(frame.size() - sizeof header));
-    return header.last != 0;
   }
 
   void exchange(std::vector<Bytes>& batches, double deadline) {
     for (unsigned peer = 0; peer < peers.size(); ++peer) {
-      if (peer == rank) continue;
-      send(peer, batches[peer]);
-      batches[peer].clear();
+      if (peer != rank) send(peer, batches[peer]);
     }
-    std::size_t complete = 1;
-    for (auto& frame : std::exchange(early, {}))
-      complete += accept(std::move(frame), batches) ? 1 : 0;
-    while (complete < peers.size()) complete += accept(receive(deadline), batches) ? 1 : 0;
-    ++round;
+    received.begin(batches);
+    while (!received.is_complete()) received.accept(bytes_of(receive(deadline)), batches);
   }
 };
 
 Link::Link(Network& network, unsigned rank) try {
-  auto& context = network.context_->context;
-  const std::size_t size = network.endpoints_.size();
-  sockets_ =
-      std::make_unique<Sockets>(Sockets{.network = network,
-                                        .rank = rank,
-                                        .inbox = open_socket(context, zmq::socket_type::pull),
-                                        .peers = std::vector<zmq::socket_t>(size),
-                                        .sent = std::vector<std::uint32_t>(size),
-                                        .received = std::vector<std::uint32_t>(size)});
-  sockets_->inbox.bind(network.endpoints_[rank]);
+  Network::Wiring& wiring = *network.wiring_;
+  const std::size_t size = wiring.endpoints.size();
+  ends_ = std::make_unique<Ends>(Ends{.wiring = wiring,
+                                      .vitals = network.vitals(),
+                                      .rank = rank,
+                                      .inbox = std::move(wiring.inboxes[rank]),
+                                      .peers = std::vector<zmq::socket_t>(size),
+                                      .sent = std::vector<std::uint32_t>(size),
+                                      .received = {rank, size, wiring.epoch}});
+  if (!ends_->inbox) {
+    ends_->inbox = wiring.sockets->server(zmq::socket_type::pull);
+    ends_->inbox.bind(wiring.endpoints[rank]);
+  }
   for (unsigned peer = 0; peer < size; ++peer) {
     if (peer == rank) continue;
-    sockets_->peers[peer] = open_socket(context, zmq::socket_type::push);
-    sockets_->peers[peer].connect(network.endpoints_[peer]);
+    ends_->peers[peer] = wiring.sockets->client(zmq::socket_type::push);
+    ends_->peers[peer].set(zmq::sockopt::affinity, wiring.affinity);
+    ends_->peers[peer].connect(wiring.endpoints[peer]);
   }
 } catch (const zmq::error_t& error) {
   throw RunError{
@@ -174,12 +130,12 @@ Link::Link(Network& network, unsigned rank) try {
 Link::~Link() = default;
 
 void Link::meet() {
-  std::vector<Bytes> nothing(sockets_->peers.size());
+  std::vector<Bytes> nothing(ends_->peers.size());
   // After the second exchange every worker knows that every connection is up.
-  sockets_->exchange(nothing, meeting_seconds);
-  sockets_->exchange(nothing, meeting_seconds);
+  ends_->exchange(nothing, meeting_seconds);
+  ends_->exchange(nothing, meeting_seconds);
 }
 
-void Link::exchange(std::vector<Bytes>& batches) { sockets_->exchange(batches, 0); }
+void Link::exchange(std::vector<Bytes>& batches) { ends_->exchange(batches, 0); }
 
 }  // namespace blockgraph

@@ -10,25 +10,36 @@
 
 namespace blockgraph {
 
+/// How the threads of one process are faring.
+struct Vitals {
+  std::atomic<bool> abandoned = false;
+  std::atomic<bool> stalled = false;  ///< Everyone everywhere has waited too long.
+  std::atomic<int> threads = 1;       ///< That have work to do, or wait for a batch.
+  std::atomic<int> waiting = 0;
+  std::atomic<std::uint64_t> frames = 0;  ///< That ended a long wait.
+};
+
 /// What the links of one process share. It must be made after any fork, and outlive its links.
 class Network {
  public:
+  struct Wiring;
+
   /// Worker `i` listens at `endpoints[i]`: all `inproc://`, or all `ipc://`.
-  explicit Network(std::vector<std::string> endpoints);
+  explicit Network(std::vector<std::string> endpoints, std::uint8_t epoch = 0);
+  Network(std::unique_ptr<Wiring> wiring, std::shared_ptr<Vitals> vitals);
   Network(const Network&) = delete;
   Network& operator=(const Network&) = delete;
   ~Network();
 
   /// Makes every wait on this network throw `Abandoned`. Any thread may call it.
-  void abandon() { abandoned_ = true; }
-  bool abandoned() const { return abandoned_; }
+  void abandon() { vitals_->abandoned = true; }
+  bool abandoned() const { return vitals_->abandoned; }
+  Vitals& vitals() { return *vitals_; }
 
  private:
   friend class Link;
-  struct Context;
-  std::unique_ptr<Context> context_;
-  std::vector<std::string> endpoints_;
-  std::atomic<bool> abandoned_ = false;
+  std::unique_ptr<Wiring> wiring_;
+  std::shared_ptr<Vitals> vitals_ = std::make_shared<Vitals>();
 };
 
 /// Thrown in a worker that stops because another failed.
@@ -55,8 +66,8 @@ class Link {
   void exchange(std::vector<Bytes>& batches);
 
  private:
-  struct Sockets;
-  std::unique_ptr<Sockets> sockets_;
+  struct Ends;
+  std::unique_ptr<Ends> ends_;
 };
 
 }  // namespace blockgraph

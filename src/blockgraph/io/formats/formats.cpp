@@ -132,15 +132,15 @@ const std::vector<Format>& formats() {
                                        {"adjacency", read_adjacency},
                                        {"adjlist", read_plain_adjacency},
                                        {"pregel", read_counted_adjacency},
-                                       {"graphml", read_graphml},
-                                       {"gml", read_gml},
-                                       {"pajek", read_pajek},
-                                       {"xml", read_xml},
-                                       {"ntriples", read_ntriples},
-                                       {"nquads", read_nquads},
-                                       {"turtle", read_turtle},
-                                       {"trig", read_trig},
-                                       {"grid", read_grid}};
+                                       {"graphml", read_graphml, false},
+                                       {"gml", read_gml, false},
+                                       {"pajek", read_pajek, false},
+                                       {"xml", read_xml, false},
+                                       {"ntriples", read_ntriples, false},
+                                       {"nquads", read_nquads, false},
+                                       {"turtle", read_turtle, false},
+                                       {"trig", read_trig, false},
+                                       {"grid", read_grid, false}};
   return all;
 }
 

@@ -8,6 +8,7 @@ namespace blockgraph {
 struct Format {
   const char* name;
   void (*read)(Input&, EdgeSink&);
+  bool has_rows = true;  ///< Whether ranks can each read a run of it.
 };
 
 const std::vector<Format>& formats();

@@ -1,5 +1,7 @@
 // METIS: a header `n m [fmt [ncon]]`, then line i lists the neighbours of vertex i. An empty line
 // is a vertex with none, and each edge is listed from both ends.
+#include <numeric>
+
 #include <fmt/core.h>
 
 #include "blockgraph/io/formats/formats.hpp"
@@ -67,31 +69,38 @@ void read_metis(Input& input, EdgeSink& sink) {
     }
   };
   std::uint64_t lines = 0;
-  std::uint64_t listed = 0;
-  std::uint64_t last_source = 0;
-  std::uint64_t asymmetry = 0;
-  const auto renumber = [&](Batch& batch) {
-    const auto sources = batch.sources.handles();
-    const auto targets = batch.targets.handles();
-    for (std::size_t i = 0; i < sources.size(); ++i) {
-      last_source = lines + sources[i] + 1;
-      sources[i] =
-          static_cast<std::uint32_t>(std::min<std::uint64_t>(last_source, header.vertices));
-      asymmetry += scramble(last_source << 32 | targets[i]) -
-                   scramble(std::uint64_t{targets[i]} << 32 | last_source);
-    }
-    listed += sources.size();
+  const auto count_on = [&](Batch& batch) {
+    for (std::uint32_t& source : batch.sources.handles())
+      source = static_cast<std::uint32_t>(std::min<std::uint64_t>(lines + source, most_elements));
     lines += batch.vertices.size();
     batch.vertices.clear();
   };
-  parse_rows(input, sink, {{.comment_marks = "%", .keeps_empty_rows = true}, parse, renumber});
+  parse_rows(input, sink, {{.comment_marks = "%", .keeps_empty_rows = true}, parse, count_on});
+
+  // A rank has numbered its share's lines from zero.
+  Ranks& ranks = sink.ranks();
+  const auto counts = ranks.gather(lines);
+  const auto before =
+      std::accumulate(counts.begin(), counts.begin() + ranks.rank, std::uint64_t{0});
+  std::uint64_t last_source = 0;
+  std::uint64_t asymmetry = 0;
+  const auto [sources, targets] = sink.ends_in_file();
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    last_source = before + sources[i] + 1;
+    sources[i] = static_cast<std::uint32_t>(std::min<std::uint64_t>(last_source, header.vertices));
+    asymmetry += scramble(last_source << 32 | targets[i]) -
+                 scramble(std::uint64_t{targets[i]} << 32 | last_source);
+  }
+  last_source = std::ranges::max(ranks.gather(last_source));
+  lines = ranks.sum(lines);
 
   check_declared(input, header.line, header.vertices,
                  std::max(last_source, std::min<std::uint64_t>(lines, header.vertices)),
                  "vertices, a line each (an empty line is a vertex too)");
   if (sink.skipped_rows() == 0) {
-    check_declared(input, header.line, 2 * header.edges, listed, "neighbours, two for each edge");
-    if (asymmetry != 0) {
+    check_declared(input, header.line, 2 * header.edges, ranks.sum(sources.size()),
+                   "neighbours, two for each edge");
+    if (ranks.sum(asymmetry) != 0) {
       input.refuse(
           "an edge is listed from only one of its ends, but METIS files list both. Look "
           "for a missing or extra line, or name another --format.");

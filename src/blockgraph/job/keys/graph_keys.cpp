@@ -81,8 +81,8 @@ std::vector<Key> graph_keys() {
        "count malformed rows instead of stopping at one",
        [](Job& j, const Key::Value& v) { read(j).skip_bad_rows = v.boolean; }},
       {"graph.memory_limit", "memory-limit", size,
-       "refuse a graph that needs more than this, such as 8G",
-       [](Job& j, const Key::Value& v) { read(j).memory_limit = v.size; }},
+       "stay within this, such as 8G: a store is paged, and a text that needs more is refused",
+       [](Job& j, const Key::Value& v) { read(j).memory_limit = j.run.resident_bytes = v.size; }},
   };
 }
 

@@ -19,7 +19,7 @@ std::vector<Key> run_keys() {
       {"workers",
        "workers",
        integer,
-       "how many workers; by default, the cores available",
+       "how many workers, on each rank for tcp; by default, the cores available",
        [](Job& j, const Key::Value& v) {
          j.partition.workers = j.run.workers = static_cast<unsigned>(v.integer);
        },
@@ -30,7 +30,7 @@ std::vector<Key> run_keys() {
        text,
        "what the workers are",
        [](Job& j, const Key::Value& v) { j.run.transport = static_cast<Transport>(v.integer); },
-       {"threads", "processes"}},
+       {"threads", "processes", "tcp"}},
       {"schedule",
        "schedule",
        text,

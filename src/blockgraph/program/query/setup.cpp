@@ -25,6 +25,7 @@ class TaskRun final : public MailRun<Silent> {
     results_[turn.block->index] = task_(step);
   }
   void pack_values(BlockIndex block, Bytes& out) override {
+    encode(out, block);
     const std::size_t start = out.size();
     out.extend(sizeof(std::uint64_t));
     std::exchange(results_[block], {}).pack(in_transit, out);
@@ -44,10 +45,11 @@ class TaskCollector final : public Collector {
  public:
   explicit TaskCollector(std::size_t blocks) : results_(blocks) {}
 
-  void add(const Block& block, Decoder& values) override {
+  void add(std::span<const Id> /*ids*/, Decoder& values) override {
+    Index& result = results_.at(values.read<BlockIndex>());
     Bytes copy;
     copy.append(values.take(values.read<std::uint64_t>()));
-    results_[block.index] = Index::unpack(in_transit, std::move(copy)).value();
+    result = Index::unpack(in_transit, std::move(copy)).value();
   }
   Table table() override {
     Index all;
