@@ -41,5 +41,7 @@ target_compile_definitions(blockgraph_benchmark PRIVATE
   BLOCKGRAPH_COMMAND="$<TARGET_FILE:blockgraph_cli>")
 add_dependencies(blockgraph_benchmark blockgraph_cli)
 
+blockgraph_tool(blockgraph_clients benchmark/clients.cpp)
+
 blockgraph_tool(blockgraph_fuzzer fuzz/fuzzer.cpp)
 target_link_options(blockgraph_fuzzer PRIVATE -fsanitize=fuzzer)

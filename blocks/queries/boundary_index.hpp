@@ -136,7 +136,7 @@ class BoundaryIndexer {
  private:
   IndexKey key() const {
     return {std::is_same_v<Weight, Unit> ? "boundary-hops" : "boundary", 1,
-            narrow_.describe() + "; if wide, " + wide_.describe()};
+            narrow_.signature() + "; if wide, " + wide_.signature()};
   }
 
   QuerySetup& setup_;

@@ -42,6 +42,13 @@ BoundaryPlan::BoundaryPlan(const BlockGraph& graph, double entry_bytes, double b
   }
 }
 
+std::string BoundaryPlan::signature() const {
+  if (has_table) return "table";
+  std::string marks;
+  for (const Vertex count : rows) marks += count > 0 ? '1' : '0';
+  return marks;
+}
+
 std::string BoundaryPlan::describe() const {
   if (has_table) return "a table of the whole boundary";
   return "shortcuts across " + with_commas(cliques) + " of " + counted(rows.size(), "block");

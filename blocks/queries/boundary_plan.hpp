@@ -22,6 +22,8 @@ struct BoundaryPlan {
   double work = 0;           ///< To build it all, counted in vertices that a search settles.
 
   std::string describe() const;
+  /// The same for two plans of one graph only if they hold the same.
+  std::string signature() const;
 };
 
 }  // namespace blockgraph

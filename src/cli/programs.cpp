@@ -3,6 +3,7 @@
 
 #include "blockgraph/job/check.hpp"
 #include "blockgraph/program/checker.hpp"
+#include "blockgraph/query/oracle.hpp"
 #include "blockgraph/support/words.hpp"
 #include "cli/commands.hpp"
 #include "cli/summary.hpp"
@@ -28,32 +29,56 @@ std::uint64_t count_option(const Invocation& invocation, const std::string& name
   return static_cast<std::uint64_t>(*number);
 }
 
+void print_entry(const std::string& name, const std::string& summary,
+                 const std::vector<Parameter>& parameters) {
+  std::vector<std::string> flags;
+  for (const Parameter& parameter : parameters) flags.push_back("--" + parameter.name);
+  fmt::print("{:<15} {}{}\n", name, summary,
+             flags.empty() ? "" : fmt::format(" ({})", fmt::join(flags, ", ")));
+}
+
 void list(const Invocation& /*invocation*/) {
   for (const ProgramEntry& entry : registered_programs()) {
     Params params;
     entry.make(params);
-    std::vector<std::string> flags;
-    for (const Parameter& parameter : params.declared()) flags.push_back("--" + parameter.name);
-    fmt::print("{:<15} {}{}\n", entry.name, entry.summary,
-               flags.empty() ? "" : fmt::format(" ({})", fmt::join(flags, ", ")));
+    print_entry(entry.name, entry.summary, params.declared());
   }
+  fmt::print("\nKinds for `query` and `serve`:\n");
+  for (const QueryKind& kind : registered_kinds())
+    print_entry(kind.name, kind.summary, parameters_of(kind));
 }
 
-void describe(const Invocation& invocation) {
-  if (invocation.operands.size() != 1)
-    throw UsageError{"name one program; `blockgraph list` shows them."};
-  const ProgramEntry entry = find_program(invocation.operands[0], job_of(invocation, {}).mode);
-  Params params;
-  const auto program = entry.make(params);
-  const Needs& needs = program->needs;
-  std::string text = fmt::format("{}: {}\n\n", entry.name, entry.summary);
-  for (const Parameter& parameter : params.declared()) {
+std::string parameter_lines(const std::vector<Parameter>& parameters) {
+  std::string text;
+  for (const Parameter& parameter : parameters) {
     const std::string fallback = !parameter.fallback ? " (required)"
                                  : parameter.kind == Parameter::Kind::flag
                                      ? ""
                                      : fmt::format(" (default {})", *parameter.fallback);
     text += fmt::format("  {:<22} {}{}\n", usage(parameter), parameter.help, fallback);
   }
+  return text;
+}
+
+void describe(const Invocation& invocation) {
+  if (invocation.operands.size() != 1)
+    throw UsageError{"name one program; `blockgraph list` shows them."};
+  for (const QueryKind& kind : registered_kinds()) {
+    if (kind.name != invocation.operands[0] ||
+        std::ranges::count(registered_programs(), kind.name, &ProgramEntry::name) > 0)
+      continue;
+    fmt::print(
+        "{}: {}\n\n{}\n  It is a kind for `query` and `serve`. --queries FILE replaces the flags "
+        "of one query.\n",
+        kind.name, kind.summary, parameter_lines(parameters_of(kind)));
+    return;
+  }
+  const ProgramEntry entry = find_program(invocation.operands[0], job_of(invocation, {}).mode);
+  Params params;
+  const auto program = entry.make(params);
+  const Needs& needs = program->needs;
+  std::string text =
+      fmt::format("{}: {}\n\n", entry.name, entry.summary) + parameter_lines(params.declared());
   text += params.declared().empty() ? "  It takes no parameters.\n\n" : "\n";
   text += line("direction", needs.direction
                                 ? "must be declared by the file, or by --directed or --undirected"

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "blockgraph/query/query_job.hpp"
+#include "blockgraph/query/service/service.hpp"
 #include "blockgraph/support/words.hpp"
 #include "cli/commands.hpp"
 #include "cli/summary.hpp"
@@ -45,6 +46,19 @@ std::string tally_lines(const QueryTally& tally, const Outcome& outcome) {
 
 void query(const Invocation& invocation) { answer(job_of(invocation, invocation.operands)); }
 
+void serve(const Invocation& invocation) {
+  // Beyond a query's own time: for the last request to arrive, and for its response to leave.
+  constexpr double parting_seconds = 25;
+  const auto service = std::make_shared<Service>(job_of(invocation, invocation.operands));
+  const Oracle& oracle = service->oracle();
+  service->run([&] {
+    on_stop_request([service] { service->stop(); }, oracle.job().run.timeout + parting_seconds);
+    say(graph_lines(oracle.graph().graph) + partition_line(oracle.graph()) + method_lines(oracle) +
+        line("listening", service->url()));
+  });
+  say(line("stopped", "after " + counted(service->queries(), "query", "queries")));
+}
+
 const auto query_command =
     add_command({11,
                  "query",
@@ -57,6 +71,19 @@ const auto query_command =
                  {},
                  true,
                  true});
+
+const auto serve_command = add_command(
+    {12,
+     "serve",
+     serve,
+     "Answer queries as JSON over HTTP",
+     "JOB.yaml, or KIND and GRAPH...",
+     "blockgraph serve path roads.blocks --port 8080",
+     {"graph.", "partition.", "serve.", "query.capacity", "query.timeout", "query.memory",
+      "query.index_memory", "program.plugin", "workers", "transport", "schedule", "max_rounds"},
+     {},
+     true,
+     true});
 
 }  // namespace
 

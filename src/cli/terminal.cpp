@@ -22,6 +22,12 @@ constexpr double quiet_seconds = 0.3;
 std::mutex screen;
 bool bar_is_drawn = false;
 
+struct GracefulStop {
+  std::function<void()> finish;
+  double patience = 0;
+};
+GracefulStop* graceful_stop = nullptr;  ///< Never freed, since a signal may come during the exit.
+
 // Not through stdio, whose locks a forked worker could inherit while they are held.
 void put(std::string_view text) {
   for (ssize_t written = 0;
@@ -65,13 +71,27 @@ enum ExitCode {
       signal == SIGINT ? "interrupted" : fmt::format("interrupted by signal {}", signal));
 }
 
+/// Gives the command its time to finish, if it has asked for any.
+void let_finish(const sigset_t& signals) {
+  std::unique_lock lock{screen};
+  const GracefulStop* stop = graceful_stop;
+  lock.unlock();
+  if (stop == nullptr) return;
+  stop->finish();
+  const timespec patience{static_cast<time_t>(stop->patience), 0};
+  TEMP_FAILURE_RETRY(sigtimedwait(&signals, nullptr, &patience));
+}
+
 [[noreturn]] void watch(sigset_t signals) {
   const bool draws = isatty(STDERR_FILENO) != 0;
   const Stopwatch since_start;
   Stopwatch in_phase;
   for (const char* last_phase = nullptr;;) {
     const timespec tick{draws ? 0 : 3600, 100'000'000};
-    if (const int signal = sigtimedwait(&signals, nullptr, &tick); signal > 0) end_by(signal);
+    if (const int signal = sigtimedwait(&signals, nullptr, &tick); signal > 0) {
+      let_finish(signals);
+      end_by(signal);
+    }
     const std::lock_guard lock{screen};
     const char* phase = progress().phase;
     if (std::exchange(last_phase, phase) != phase) in_phase.lap();
@@ -111,6 +131,11 @@ void watch_terminal() {
   std::signal(SIGPIPE, SIG_IGN);
   progress();
   std::thread{watch, signals}.detach();
+}
+
+void on_stop_request(std::function<void()> finish, double patience) {
+  const std::lock_guard lock{screen};
+  graceful_stop = new GracefulStop{std::move(finish), patience};
 }
 
 void exit_with(const std::exception_ptr& error) try {

@@ -31,6 +31,9 @@ blockgraph generate mesh --scale 8 -o mesh.txt
 expect 0 'fennel, 4 blocks' blockgraph partition mesh.txt -o mesh.blocks --blocks 4 \
   --plugin examples/fennel/build/fennel.so --partitioner fennel
 expect 0 'verified' blockgraph run wcc mesh.blocks --verify
+build_project examples/closest
+expect 0 $'Harbour\tpharmacy\tOld Gate\t3\nHarbour\tpharmacy\tUniversity\t3\ngraph' \
+  blockgraph query examples/closest/job.yaml --from Harbour --amenity pharmacy --transport processes --blocks 3
 build_project examples/embedded
 expect 0 $'home to work: 7\nedge ends: 6' examples/embedded/build/embedded
 

@@ -1,6 +1,7 @@
 // Workers talk to each other over ZeroMQ. Each also has a pipe to the supervisor, for its results
 // and errors; the pipe's closing is how its death is seen at once.
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <deque>
 
@@ -45,6 +46,8 @@ void notify(const Descriptor& pipe, Notice kind, std::span<const char> body = {}
 void be_worker(const Work& work, unsigned rank, const std::vector<std::string>& endpoints,
                const Descriptor& pipe, Relay& relay) {
   const std::uint64_t inherited = peak_memory();
+  // A service manager signals the whole group, and the queries in flight must still be answered.
+  if (work.feed != nullptr) std::signal(SIGTERM, SIG_IGN);
   std::optional<Network> network;
   std::optional<Link> link;
   try {

@@ -14,6 +14,28 @@ namespace {
 using namespace std::string_view_literals;
 
 using Take = std::function<void(std::span<const char>)>;
+/// With blanks between the items, and quotes round those that are empty or have a blank or a
+/// quote.
+template <class Item>
+std::string joined(const std::vector<Item>& list, const Names& ids) {
+  std::string text;
+  Buffer<char> spelled;
+  for (const Item& item : list) {
+    spelled.clear();
+    append_cell(spelled, item, ids);
+    const std::string_view name{spelled.data(), spelled.size()};
+    if (!text.empty()) text += ' ';
+    if (!name.empty() &&
+        std::ranges::none_of(name, [](char c) { return c == ' ' || c == '\t' || c == '"'; })) {
+      text += name;
+      continue;
+    }
+    text += '"';
+    for (const char c : name) text.append(c == '"' ? 2 : 1, c);
+    text += '"';
+  }
+  return text;
+}
 
 class TableWriter {
  public:
@@ -95,36 +117,13 @@ class TableWriter {
 
   template <class Item>
   void append_list(Buffer<char>& out, const std::vector<Item>& list) {
-    if (format_ != TableFormat::jsonl) return append_text(out, joined(list));
+    if (format_ != TableFormat::jsonl) return append_text(out, joined(list, ids_));
     out.push_back('[');
     for (const Item& item : list) {
       if (&item != list.data()) out.push_back(',');
       append_value(out, item, false);
     }
     out.push_back(']');
-  }
-
-  /// With blanks between the items, and quotes round those that are empty or have a blank or a
-  /// quote.
-  template <class Item>
-  std::string joined(const std::vector<Item>& list) const {
-    std::string text;
-    Buffer<char> spelled;
-    for (const Item& item : list) {
-      spelled.clear();
-      append_cell(spelled, item, ids_);
-      const std::string_view name{spelled.data(), spelled.size()};
-      if (!text.empty()) text += ' ';
-      if (!name.empty() &&
-          std::ranges::none_of(name, [](char c) { return c == ' ' || c == '\t' || c == '"'; })) {
-        text += name;
-        continue;
-      }
-      text += '"';
-      for (const char c : name) text.append(c == '"' ? 2 : 1, c);
-      text += '"';
-    }
-    return text;
   }
 
   void append_text(Buffer<char>& out, std::string_view text) {
@@ -218,6 +217,13 @@ std::uint64_t write_table(const TableRows& rows, TableFormat format, OutputFile&
       writer.append_value(out, rows.cell(row, column));
     }
   });
+}
+
+std::string plain_text(const RowCell& cell, const Names& ids) {
+  if (const auto* plain = std::get_if<Cell>(&cell)) return cell_text(*plain, ids);
+  if (const auto* truth = std::get_if<bool>(&cell)) return *truth ? "true" : "false";
+  if (const auto* list = std::get_if<std::vector<Id>>(&cell)) return joined(*list, ids);
+  return joined(std::get<std::vector<Cell>>(cell), ids);
 }
 
 void append_json(Buffer<char>& out, const RowCell& cell, const Names& ids) {

@@ -40,4 +40,7 @@ std::uint64_t format_rows(const Table& table, TableFormat format, RunOfRows run,
 /// Appends one value as a `.jsonl` file has it. Throws an `InputError` for text that is not UTF-8.
 void append_json(Buffer<char>& out, const RowCell& cell, const Names& ids);
 
+/// One value as text for people, with no quotes round it.
+std::string plain_text(const RowCell& cell, const Names& ids);
+
 }  // namespace blockgraph

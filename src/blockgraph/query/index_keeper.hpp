@@ -19,6 +19,11 @@ class IndexKeeper final : public QuerySetup::Host {
   const std::vector<std::string>& notes() const { return notes_; }
 
  private:
+  /// Ties a key to this very graph and partition.
+  IndexKey bound(IndexKey key) const;
+  /// Gives a note on how that went. An index that cannot be kept is still good for this job.
+  std::string keep(const IndexKey& key, const Index& index) const;
+
   const Job& job_;
   BlockGraph& graph_;
   std::uint64_t bytes_ = 0;

@@ -29,6 +29,15 @@ std::shared_ptr<AnyQuery> bind_query(const QueryKind& kind, QuerySetup& setup) {
   return program;
 }
 
+/// For a program that needs all of a vertex's edges in one place: the block that owns it.
+BlockGraph without_vertex_cut(const BlockGraph& graph) {
+  Assignment owners = graph.assignment();
+  owners.block_of_edge.reset();
+  BlockGraph gathered = cut_into_blocks(graph.table_with_attributes(), owners, graph.method);
+  gathered.seed = graph.seed;
+  return gathered;
+}
+
 Job with_defaults(Job job, const QueryKind& kind) {
   job.program = kind.name;
   if (job.graph.recipe || is_store(job.graph)) return job;
@@ -101,6 +110,12 @@ Oracle::Oracle(const Job& job)
   outcome = {std::move(prepared.graph)};
   outcome.seconds = {.load = prepared.load_seconds, .partition = prepared.partition_seconds};
   check_needs(kind_.name, listed.program->needs, graph().graph, graph().weight_summary);
+  if (graph().vertex_cut && !listed.program->needs.vertex_cut) {
+    const Stopwatch watch;
+    outcome.graph = without_vertex_cut(graph());
+    outcome.seconds.partition += watch.seconds();
+    notes.emplace_back("the vertex cut became an edge cut, with the same owners");
+  }
 }
 
 void Oracle::prepare(std::uint64_t queries) {
@@ -120,7 +135,8 @@ void Oracle::prepare(std::uint64_t queries) {
   for (Parameter& parameter : parameters) {
     if (parameter.name == "method" && !method.empty()) parameter.values = {method};
   }
-  notes = setup.notes;
+  notes.insert(notes.end(), setup.notes.begin(), setup.notes.end());
+  has_local_index_ = !setup.preparations.empty();
   notes.insert(notes.end(), keeper.notes().begin(), keeper.notes().end());
   index_bytes = keeper.bytes();
   (index_bytes > 0 ? outcome.seconds.index : outcome.seconds.load) += watch.lap();
@@ -161,7 +177,7 @@ Verdict Oracle::settle(std::span<const char> request, const Reply& reply) const 
 void Oracle::answer(Feed& feed, const Listener& listener) {
   Stopwatch watch;
   const auto on_ready = [&] {
-    outcome.seconds.index += watch.lap();
+    (has_local_index_ ? outcome.seconds.index : outcome.seconds.load) += watch.lap();
     if (listener.on_ready) listener.on_ready();
   };
   Served served = answer_queries(stand_in_ ? *stand_in_ : graph(), program_, feed, job_.run,

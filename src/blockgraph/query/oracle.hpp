@@ -51,6 +51,7 @@ class Oracle {
   QueryKind kind_;
   Job job_;
   Arguments arguments_;
+  bool has_local_index_ = false;
   std::shared_ptr<BlockGraph> stand_in_;
   std::shared_ptr<const AnyQuery> program_;
 };

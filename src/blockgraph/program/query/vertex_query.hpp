@@ -21,13 +21,14 @@ template <class P>
 class QuerySupersteps
     : public QueryProgram<typename P::Query, typename P::Value, typename P::Message, Nothing,
                           typename P::Total, typename P::Finding> {
-  using Message = typename P::Message;
   using SparseStep = typename QuerySupersteps::QueryProgram::Step;
   static_assert(
       !P::mutates && !Responds<P> && std::is_empty_v<typename P::EdgeValue>,
       "blockgraph: a query shares its graph, so it has no mutation, requests or edge values");
 
  public:
+  using Message = typename P::Message;
+
   class Context {
    public:
     struct OutEdge {
