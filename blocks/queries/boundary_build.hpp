@@ -1,8 +1,10 @@
 // Builds the boundary index on the workers. Its parts are, for each block, the rows forwards and
-// backwards; the second is empty where it would equal the first. With a table, a part for each
-// block follows: for each block in turn, a tile of the distances from the one's boundary to the
-// other's.
+// backwards, and then the marks likewise; a backward part is empty where it would equal the forward
+// one. With a table, a part for each block follows: for each block in turn, a tile of the distances
+// from the one's boundary to the other's.
 #pragma once
+
+#include <numeric>
 
 #include "blockgraph/program/lists.hpp"
 #include "blockgraph/program/search.hpp"
@@ -13,6 +15,8 @@ namespace blockgraph {
 /// An entry for "no route". Three entries can be added without overflow.
 template <class Entry>
 inline constexpr Entry far = std::numeric_limits<Entry>::max() / 4;
+
+inline constexpr std::size_t parts_per_block = 4;
 
 /// Where each block's boundary starts among all boundary vertices, and then their number.
 inline std::vector<std::size_t> boundary_starts(const BlockGraph& graph) {
@@ -43,15 +47,15 @@ class BoundaryBuilder {
     local_ = setup_.on_each_block(needs, [this](BlockStep& step) { return local_parts(step); });
     Index index;
     for (std::size_t block = 0; block < plan_.rows.size(); ++block) {
-      if (overflowed(local_, block * local_part_count + 3)) return std::nullopt;
-      index.append(local_.slice(block * local_part_count, 2));
+      if (overflowed(local_, block * local_part_count + parts_per_block + 1)) return std::nullopt;
+      index.append(local_.slice(block * local_part_count, parts_per_block));
     }
     if (!plan_.has_table) return index;
 
     starts_ = boundary_starts(*setup_.graph());
     exits_ = make_lists<Exit>(starts_.back(), [&](const auto& add) {
       for (std::size_t block = 0; block < plan_.rows.size(); ++block) {
-        for (const Exit& exit : local_.part<Exit>(block * local_part_count + 2))
+        for (const Exit& exit : local_.part<Exit>(block * local_part_count + parts_per_block))
           add(starts_[block] + exit.from, exit);
       }
     });
@@ -65,8 +69,8 @@ class BoundaryBuilder {
   }
 
  private:
-  /// A block's two sets of rows, its exits, and whether an entry overflowed.
-  static constexpr std::size_t local_part_count = 4;
+  /// A block's own parts, its exits, and whether an entry overflowed.
+  static constexpr std::size_t local_part_count = parts_per_block + 2;
 
   /// An edge that leaves a block.
   struct Exit {
@@ -115,14 +119,19 @@ class BoundaryBuilder {
     Index parts;
     Narrowing narrow;
     Buffer<Distance> distances{block.size()};
-    for (const Way way : both_ways) {
-      Buffer<Entry> matrix{way == backwards && symmetric ? 0 : rows * block.boundary};
-      for (Vertex column = 0; column < block.boundary && !matrix.empty(); ++column) {
-        search_from(step, column, opposite(way), distances);
-        for (std::size_t v = 0; v < rows; ++v)
-          matrix[v * block.boundary + column] = narrow(distances[v]);
+    std::vector<Vertex> boundary(rows == 0 ? 0 : block.boundary);
+    std::iota(boundary.begin(), boundary.end(), 0);
+    for (const auto& columns :
+         {boundary, plan_.has_table ? landmarks_of(step, distances) : std::vector<Vertex>{}}) {
+      for (const Way way : both_ways) {
+        Buffer<Entry> matrix{way == backwards && symmetric ? 0 : rows * columns.size()};
+        for (std::size_t column = 0; column < columns.size() && !matrix.empty(); ++column) {
+          search_from(step, columns[column], opposite(way), distances);
+          for (std::size_t v = 0; v < rows; ++v)
+            matrix[v * columns.size() + column] = narrow(distances[v]);
+        }
+        parts.add(std::move(matrix));
       }
-      parts.add(std::move(matrix));
     }
     Buffer<Exit> exits;
     const View graph = step.graph();
@@ -135,6 +144,25 @@ class BoundaryBuilder {
     parts.add(std::move(exits));
     narrow.add_verdict(parts);
     return parts;
+  }
+
+  /// Each is the farthest from those before it, of the vertices that they reach.
+  static std::vector<Vertex> landmarks_of(BlockStep& step, std::span<Distance> distances) {
+    const Vertex owned = step.block().owned;
+    std::vector<Distance> nearest(owned, unreached<Distance>);
+    std::vector<Vertex> landmarks;
+    for (Vertex farthest = owned / 2; owned > 0 && landmarks.size() < landmarks_per_block;
+         landmarks.push_back(farthest)) {
+      search_from(step, farthest, forwards, distances);
+      Distance greatest = 0;
+      for (Vertex v = 0; v < owned; ++v) {
+        nearest[v] = std::min(nearest[v], distances[v]);
+        if (nearest[v] == unreached<Distance> || nearest[v] <= greatest) continue;
+        greatest = nearest[v];
+        farthest = v;
+      }
+    }
+    return landmarks;
   }
 
   /// Without leaving the block.

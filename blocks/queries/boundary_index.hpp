@@ -27,7 +27,7 @@ class BoundaryIndex {
   /// The shortest route that meets a boundary.
   virtual Distance via_boundary(Address from, Address to) const = 0;
   /// No more than the shortest route that stays inside the block of both: the triangle inequality,
-  /// with each boundary vertex as a landmark.
+  /// with the block's landmarks.
   virtual Distance at_least(Address from, Address to) const = 0;
 };
 
@@ -39,12 +39,19 @@ class BoundaryEntries final : public BoundaryIndex<Distance> {
     for (const Block& block : graph.blocks) {
       Parts& parts = blocks_.emplace_back(Parts{block.boundary});
       for (const Way way : both_ways) {
-        const auto stored = index_.part<Entry>(2 * std::size_t{block.index} + way);
-        parts.rows[way] = stored.empty() ? parts.rows[forwards] : stored;
+        const auto part = [&](std::size_t first) {
+          const auto stored = index_.part<Entry>(parts_per_block * block.index + first + way);
+          return stored.empty() ? index_.part<Entry>(parts_per_block * block.index + first)
+                                : stored;
+        };
+        parts.rows[way] = part(0);
+        parts.marks[way] = part(2);
+        Index::require(parts.marks[way].size() ==
+                       (has_table_ ? block.owned * landmarks_per_block : 0));
         Index::require(parts.rows[way].size() == plan.rows[block.index] * parts.width);
       }
       if (!has_table_) continue;
-      parts.tiles = index_.part<Entry>(2 * graph.blocks.size() + block.index);
+      parts.tiles = index_.part<Entry>(parts_per_block * graph.blocks.size() + block.index);
       Index::require(parts.tiles.size() == parts.width * starts_.back());
     }
   }
@@ -66,14 +73,19 @@ class BoundaryEntries final : public BoundaryIndex<Distance> {
   }
 
   Distance at_least(Address from, Address to) const override {
-    return std::max(greatest_excess(row(from, forwards), row(to, forwards).data()),
-                    greatest_excess(row(to, backwards), row(from, backwards).data()));
+    const auto marks = [&](Address at, Way way) {
+      return blocks_[at.block].marks[way].subspan(at.vertex * landmarks_per_block,
+                                                  landmarks_per_block);
+    };
+    return std::max(greatest_excess(marks(from, forwards), marks(to, forwards).data()),
+                    greatest_excess(marks(to, backwards), marks(from, backwards).data()));
   }
 
  private:
   struct Parts {
     std::size_t width;
     std::array<std::span<const Entry>, 2> rows;
+    std::array<std::span<const Entry>, 2> marks;
     std::span<const Entry> tiles;
   };
 

@@ -23,7 +23,7 @@ BoundaryPlan::BoundaryPlan(const BlockGraph& graph, double entry_bytes, double b
   double all_rows = 0;
   double all_cliques = 0;
   for (const Block& block : graph.blocks) {
-    all_rows += ways * block.owned * block.boundary;
+    all_rows += ways * block.owned * static_cast<double>(block.boundary + landmarks_per_block);
     all_cliques += clique(block);
   }
   has_table = boundary > 0 && (all_rows + boundary * boundary) * entry_bytes <= budget &&
@@ -37,7 +37,8 @@ BoundaryPlan::BoundaryPlan(const BlockGraph& graph, double entry_bytes, double b
     if (!has_table && (!pays || bytes > budget)) continue;
     rows[block.index] = has_table ? block.owned : block.boundary;
     budget -= bytes;
-    work += ways * block.owned * block.boundary;
+    work += ways * block.owned *
+            static_cast<double>(block.boundary + (has_table ? landmarks_per_block : 0));
     ++cliques;
   }
 }

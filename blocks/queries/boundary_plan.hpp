@@ -2,7 +2,8 @@
 // in a block of n, and B in all:
 //
 //     rows     n * b for each block   from every vertex to its block's boundary, and back
-//     table    B * B                  between all boundary vertices
+//     marks    n * 16 for each block  from every vertex to some far-flung ones, and back
+//     table     B * B                  between all boundary vertices
 //     cliques  b * b for each block   the rows of boundary vertices alone
 //
 // Rows and table answer by looking up. Where they do not fit, a search jumps across blocks by their
@@ -12,6 +13,9 @@
 #include "blocks/queries/ends.hpp"
 
 namespace blockgraph {
+
+/// A vertex's distances to them fill one line of the cache.
+inline constexpr std::size_t landmarks_per_block = 16;
 
 struct BoundaryPlan {
   BoundaryPlan(const BlockGraph& graph, double entry_bytes, double budget);

@@ -166,7 +166,8 @@ class Distances : public QueryProgram<Ends, std::array<Distance, 2>, Offer<Dista
   /// If both ends lie in one block, A* looks for a shorter route that stays inside it.
   void look_up(Step& step) const {
     const auto [start, goal] = step.query();
-    Distance best = index_->via_boundary(start, goal);
+    Distance& best = step.state().best;
+    if (step.phase_begins()) best = index_->via_boundary(start, goal);
     step.count_touched(start.block == goal.block ? 0 : 2);
     const View graph = step.graph();
     const auto length = lengths_in<Weight>(graph);
@@ -179,8 +180,10 @@ class Distances : public QueryProgram<Ends, std::array<Distance, 2>, Offer<Dista
       if (v == target.vertex) best = std::min(best, distance);
       pending.push({distance + rest, v, false});
     };
-    if (start.block == goal.block) offer(start.vertex, 0);
-    while (!pending.empty() && pending.top().key < best) {
+    if (step.phase_begins() && start.block == goal.block) offer(start.vertex, 0);
+    for (std::size_t settled = 0; !pending.empty() && pending.top().key < best; ++settled) {
+      // A lookup takes as long as a few of these, and the other workers would wait for the rest.
+      if (settled == most_settled / 32) return step.again();
       const auto entry = pending.pop();
       const auto [here, rest] = step.values().get(entry.vertex);
       if (entry.key != here + rest) continue;

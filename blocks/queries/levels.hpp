@@ -6,6 +6,7 @@
 // Levels keep step everywhere, so the first meeting is a shortest one.
 #pragma once
 
+#include "blockgraph/support/opaque.hpp"
 #include "blocks/queries/route.hpp"
 
 namespace blockgraph {
@@ -37,6 +38,24 @@ struct Fronts {
             std::min(a.best, b.best),
             a.met || b.met};
   }
+};
+
+/// Says of nearly every other vertex that it is not among some, by a branch that can be predicted.
+/// A hash table's probes cannot, and a search asks once for each edge.
+class Sieve {
+ public:
+  void fill(std::span<const Vertex> vertices) {
+    words_.clear();
+    words_.resize(std::bit_ceil(vertices.size() + 1), 0);
+    for (const Vertex v : vertices) words_[word_of(v)] |= bit_of(v);
+  }
+  bool may_hold(Vertex v) const { return (words_[word_of(v)] & bit_of(v)) != 0; }
+
+ private:
+  std::size_t word_of(Vertex v) const { return (v >> 6) & (words_.size() - 1); }
+  static std::uint64_t bit_of(Vertex v) { return std::uint64_t{1} << (v & 63); }
+
+  Buffer<std::uint64_t> words_;
 };
 
 struct LevelState {
@@ -100,6 +119,31 @@ struct Levels : QueryProgram<Ends, Nothing, Offer<Hops>, LevelState, Fronts, Way
     if (!with_route) step.stop();
   }
 
+  /// Whether one of the `edges` from `frontier` leads to the other side, which only its frontier
+  /// can be.
+  static bool touches(Step& step, std::span<const Vertex> frontier, const View& graph,
+                      const LevelState::Side& other, std::size_t edges) {
+    if (other.frontier.empty()) return false;
+    const auto any_target = [&](const auto& is_met) {
+      std::size_t seen = 0;
+      for (const Vertex v : frontier) {
+        const std::span targets{graph.arcs().targets.data() + graph.arcs().offsets[v],
+                                graph.degree(v)};
+        seen += targets.size();
+        if (!std::ranges::any_of(targets, is_met)) continue;
+        graph.count_scanned(seen);
+        step.count_touched(seen);
+        return true;
+      }
+      return false;
+    };
+    const auto is_met = [&](Vertex v) { return other.hops.find(v) != nullptr; };
+    if (other.frontier.size() > 4 * edges) return any_target(is_met);
+    auto& sieve = step.scratch<Sieve>();
+    sieve.fill(other.frontier);
+    return any_target([&](Vertex v) { return sieve.may_hold(v) && is_met(v); });
+  }
+
   void follow_edges(Step& step) const {
     const Fronts& all = step.total();
     step.add({.whole_levels = all.depth[backwards] + 1});
@@ -110,23 +154,34 @@ struct Levels : QueryProgram<Ends, Nothing, Offer<Hops>, LevelState, Fronts, Way
     const Way way =
         only.value_or(all.edges[forwards] <= all.edges[backwards] ? forwards : backwards);
     auto& side = step.state().sides[way];
-    const auto& other = step.state().sides[opposite(way)].hops;
     const View graph = arcs_of(step, way);
     side.depth = all.depth[way] + 1;
-    for (const Vertex v : side.frontier)
+    std::size_t count = 0;
+    for (const Vertex v : side.frontier) {
       __builtin_prefetch(graph.arcs().targets.data() + graph.arcs().offsets[v]);
+      count += graph.degree(v);
+    }
+    if (count > 0 && touches(step, side.frontier, graph, step.state().sides[opposite(way)], count))
+      return meet(step, next);
+
+    // Each target goes on both lists and counts on one, since no predictor knows which are ghosts.
+    auto& ghosts = step.scratch<Buffer<Vertex>>();
+    ghosts.resize(count + 1);
+    side.reached.resize(count + 1);
+    Vertex* last_ghost = ghosts.data();
+    Vertex* last_owned = side.reached.data();
+    const Vertex first_ghost = step.block().owned;
     for (const Vertex v : side.frontier) {
       for (const Vertex target : graph.neighbours(v)) {
-        if (graph.is_ghost(target)) {
-          step.send(target, {side.depth, way});
-        } else if (other.find(target) == nullptr) {
-          side.reached.push_back(target);
-        } else {
-          step.count_touched(side.reached.size());
-          return meet(step, next);
-        }
+        *last_ghost = *last_owned = target;
+        last_ghost += opaque<std::size_t>(target >= first_ghost);
+        last_owned += target < first_ghost;
       }
     }
+    side.reached.resize(last_owned - side.reached.data());
+    ghosts.resize(last_ghost - ghosts.data());
+    for (const Vertex v : ghosts) __builtin_prefetch(&step.block().owners[v - first_ghost]);
+    for (const Vertex v : ghosts) step.send(v, {side.depth, way});
     side.frontier.clear();
     side.edges = 0;
     step.again();
@@ -163,9 +218,12 @@ struct Levels : QueryProgram<Ends, Nothing, Offer<Hops>, LevelState, Fronts, Way
   /// False if the guide has settled the query.
   bool store_level(Step& step, Way way) const {
     auto& side = step.state().sides[way];
-    side.hops.reserve(side.hops.size() + side.reached.size() / 2);
+    side.hops.reserve(side.hops.size() +
+                      std::min<std::size_t>(side.reached.size(), step.block().owned));
+    const View graph = arcs_of(step, only.value_or(way));
     for (const Vertex v : side.reached) {
       const Address at{step.block().index, v};
+      __builtin_prefetch(&graph.arcs().offsets[v]);
       if (guide.proves(step.query(), at, way)) return false;
       if (!guide.admits(step.query(), at, way)) continue;
       Hops& hops = side.hops[v];
@@ -179,7 +237,6 @@ struct Levels : QueryProgram<Ends, Nothing, Offer<Hops>, LevelState, Fronts, Way
       side.edges = 1;  // This side only waits, and must not look exhausted.
       return true;
     }
-    const View graph = arcs_of(step, way);
     for (const Vertex v : side.frontier) side.edges += graph.degree(v);
     return true;
   }

@@ -67,7 +67,8 @@ const auto query_command =
                  "JOB.yaml, or KIND and GRAPH...; `blockgraph list` shows the kinds",
                  "blockgraph query path roads.gr --from 1 --to 500 --paths",
                  {"graph.", "partition.", "query.", "program.plugin", "workers", "transport",
-                  "schedule", "max_rounds", "output", "report", "verify"},
+                  "schedule", "max_rounds", "output", "report", "verify", "rendezvous", "rank",
+                  "size", "key_file", "address", "meeting_timeout", "failure_timeout"},
                  {},
                  true,
                  true});
@@ -89,6 +90,7 @@ const auto serve_command = add_command(
 
 void answer(const Job& job) {
   const auto [oracle, tally] = answer_job(job);
+  if (oracle->outcome.rank != 0) return;
   say(summary(oracle->job(), oracle->outcome) + method_lines(*oracle) +
       tally_lines(tally, oracle->outcome));
   const std::uint64_t lost = tally.total() - tally.answered();

@@ -48,6 +48,16 @@ expect 3 "'z' is not a vertex" blockgraph query hops towns.csv --from a --to z
 expect 2 'give either one query' blockgraph query hops towns.csv --from a
 expect 2 "Did you mean 'path'" blockgraph query paht towns.csv --from a --to b
 expect 3 '1 of 2 queries could not be answered' blockgraph query hops towns.csv --queries - <<<$'a b\na z'
+blockgraph generate road --scale 10 -o road.txt 2>/dev/null
+seq 900 | awk '{ print $1, $1 * 37 % 900 }' >pairs.txt
+for way in 'path boundary' 'hops hub2' 'reach labels'; do
+  job=(blockgraph query "${way% *}" road.txt --method "${way#* }" --queries pairs.txt --verify -o out.tsv
+    --blocks 7 --workers 1 --transport tcp --size 2 --rendezvous "meet-${way% *}")
+  "${job[@]}" --rank 1 &
+  expect 0 'verified' "${job[@]}" --rank 0
+  wait $!
+done
+
 expect 2 'needs a token' blockgraph serve hops towns.csv --host 0.0.0.0 --port 0
 
 serve path towns.csv --paths --transport processes --blocks 2 --workers 2
@@ -74,6 +84,7 @@ http 200 'blockgraph_queries_total{status="ok"} 5002' /metrics
 expect 4 'cannot listen' blockgraph serve hops towns.csv --port "${url##*:}"
 
 # The page, through WebDriver: type two vertices, press the button, and read the table.
+: >driver.log
 chromedriver --port=0 >driver.log 2>&1 &
 eventually grep -q 'successfully on port' driver.log
 driver=http://127.0.0.1:$(sed -n 's/.*successfully on port \([0-9]*\).*/\1/p' driver.log)/session

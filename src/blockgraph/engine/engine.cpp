@@ -21,7 +21,7 @@ constexpr unsigned most_losses_in_place = 5;
 std::uint64_t launch(const Work& work, const HandBack& hand_back) {
   if (work.options.capacity == 0) throw UsageError{"the capacity must be at least one run"};
   if (work.options.transport == Transport::tcp && work.options.cluster == nullptr)
-    throw UsageError{"only `blockgraph run` can use the tcp transport. Use threads or processes."};
+    throw UsageError{"only `run` and `query` can use the tcp transport. Use threads or processes."};
   if (work.options.transport == Transport::processes) return launch_processes(work, hand_back);
   launch_threads(work, hand_back);
   return 0;

@@ -35,6 +35,10 @@ std::optional<std::uint32_t> Names::find(std::string_view name) const {
     if (rank >= count || (!numbers.empty() && numbers[rank] != number)) return std::nullopt;
     return rank;
   }
+  if (offsets.empty() && numbers.empty()) {
+    const std::uint32_t rank = plain_number(name) - first;
+    return rank < count ? std::optional{rank} : std::nullopt;
+  }
   if (all_integers && !is_canonical_integer(name)) return std::nullopt;
   Digits digits;
   const std::uint32_t rank = *std::partition_point(

@@ -115,7 +115,8 @@ Terms cluster_terms(const Job& job, Ranks& ranks) {
   for (const auto& [name, setting] : job.settings) {
     const Key* key = find_key(name);
     if (name.starts_with(program_prefix) || std::ranges::count(own_affairs, name) > 0) continue;
-    const bool is_path = key->kind == Key::Kind::path || key->kind == Key::Kind::paths;
+    const bool is_path =
+        key != nullptr && (key->kind == Key::Kind::path || key->kind == Key::Kind::paths);
     terms[name] = is_path ? "given" : fmt::format("{}", fmt::join(setting.values, ", "));
   }
   if (!job.output.empty()) terms["output"] = "a file" + job.output.extension().string();

@@ -2,6 +2,7 @@
 
 #include "blockgraph/graph/fingerprint.hpp"
 #include "blockgraph/io/store.hpp"
+#include "blockgraph/query/ranks_of.hpp"
 
 namespace blockgraph {
 
@@ -18,7 +19,10 @@ IndexKey IndexKeeper::bound(IndexKey key) const {
 
 std::optional<Index> IndexKeeper::stored(const IndexKey& key) {
   const auto bytes = graph_.extra(section_of(key));
-  return bytes ? Index::unpack(bound(key), *bytes) : std::nullopt;
+  auto index = bytes ? Index::unpack(bound(key), *bytes) : std::nullopt;
+  // Ranks may have stores of their own, and they build together or not at all.
+  Ranks& ranks = ranks_of(job_);
+  return ranks.sum(index ? 1 : 0) == ranks.size ? index : std::nullopt;
 }
 
 std::string IndexKeeper::keep(const IndexKey& key, const Index& index) const try {
@@ -40,7 +44,7 @@ Index IndexKeeper::index(const IndexKey& key, const std::function<Index()>& buil
     notes_.emplace_back("the index came from the store");
   } else {
     index = build();
-    if (is_store(job_.graph)) notes_.push_back(keep(key, *index));
+    if (is_store(job_.graph) && ranks_of(job_).rank == 0) notes_.push_back(keep(key, *index));
   }
   bytes_ += index->bytes();
   return *index;

@@ -3,8 +3,11 @@
 #include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 
+#include "blockgraph/graph/fingerprint.hpp"
+#include "blockgraph/job/job_terms.hpp"
 #include "blockgraph/job/plugin.hpp"
 #include "blockgraph/query/index_keeper.hpp"
+#include "blockgraph/query/ranks_of.hpp"
 #include "blockgraph/support/memory.hpp"
 #include "blockgraph/support/stopwatch.hpp"
 #include "blockgraph/support/words.hpp"
@@ -100,7 +103,14 @@ Oracle::Oracle(const Job& job)
   QuerySetup setup{arguments_};
   ask_for_drawings(job_, setup);
   const BoundProgram listed{bind_query(kind_, setup), setup};
-  check_paths(job_);
+  if (!job_.checkpoint.folder.empty())
+    throw UsageError{"queries take no checkpoints. Leave out `checkpoint`."};
+  Ranks& ranks = ranks_of(job_);
+  if (ranks.rank == 0) check_paths(job_);
+  if (job_.run.cluster != nullptr) {
+    agree(cluster_terms(job_, ranks), ranks);
+    job_.partition.workers = ranks.workers();
+  }
 
   GraphSource source = job_.graph;
   source.options.read.attributes = setup.attributes();
@@ -116,16 +126,21 @@ Oracle::Oracle(const Job& job)
     outcome.seconds.partition += watch.seconds();
     notes.emplace_back("the vertex cut became an edge cut, with the same owners");
   }
+  if (ranks.size > 1)
+    agree({{"the checksum of the blocks", std::to_string(fingerprint(graph()))}}, ranks);
+  outcome.rank = ranks.rank;
 }
 
 void Oracle::prepare(std::uint64_t queries) {
   Stopwatch watch;
-  const auto free = static_cast<double>(available_memory());
+  // Every rank must choose the same method, and admit the same queries.
+  Ranks& ranks = ranks_of(job_);
+  const auto free = static_cast<double>(std::ranges::min(ranks.gather(available_memory())));
   job_.run.memory = job_.query.memory.value_or(free / 2);
   IndexKeeper keeper{job_, outcome.graph};
   QuerySetup setup{arguments_, &graph(), &keeper};
   ask_for_drawings(job_, setup);
-  setup.queries = queries;
+  setup.queries = ranks.broadcast(0, queries);
   setup.index_memory = job_.query.index_memory.value_or(std::min(largest_default_index, free / 4));
   program_ = bind_query(kind_, setup);
   stand_in_ = setup.stand_in;
@@ -185,6 +200,13 @@ void Oracle::answer(Feed& feed, const Listener& listener) {
   outcome.seconds.compute += watch.lap();
   Result& result = outcome.result.emplace();
   result.metrics = std::move(served.metrics);
+  for (const auto& by_worker : ranks_of(job_).gather(result.metrics.by_worker)) {
+    for (std::size_t worker = 0; worker < by_worker.size(); ++worker) {
+      if (!by_worker[worker].empty()) result.metrics.by_worker.at(worker) = by_worker[worker];
+    }
+  }
+  if (job_.run.cluster != nullptr)
+    outcome.peak_memory_by_rank = job_.run.cluster->gather(peak_memory());
   result.worker_memory = served.worker_memory;
   result.schedule = program_->order_free ? job_.run.schedule : Schedule::lockstep;
 }

@@ -5,8 +5,10 @@
 #include <fmt/format.h>
 
 #include "blockgraph/io/write_table.hpp"
+#include "blockgraph/job/launcher.hpp"
 #include "blockgraph/program/checker.hpp"
 #include "blockgraph/query/query_file.hpp"
+#include "blockgraph/query/ranks_of.hpp"
 #include "blockgraph/support/memory.hpp"
 #include "blockgraph/support/progress.hpp"
 #include "blockgraph/support/stopwatch.hpp"
@@ -212,9 +214,7 @@ class Scribe {
   std::vector<std::any> sketches_;
 };
 
-}  // namespace
-
-AnsweredJob answer_job(Job job) {
+AnsweredJob answer_on_this_rank(Job job) {
   const Stopwatch whole;
   const QueryKind kind = kind_of(job);
   if (job.verify && !kind.checker)
@@ -225,6 +225,8 @@ AnsweredJob answer_job(Job job) {
   if (job.output.empty()) job.output = "-";
   const TableFormat format = table_format(job.output, job.output_format);
   std::optional<QueryList> list = single_query(job, kind.syntax);
+  const bool is_first = ranks_of(job).rank == 0;
+  if (!is_first) list.emplace(kind.syntax);
   std::optional<Input> input;
   if (!list) input.emplace(job.query.file);
 
@@ -237,6 +239,7 @@ AnsweredJob answer_job(Job job) {
   oracle.prepare(list->size());
   oracle.notes.insert(oracle.notes.end(), list->notes.begin(), list->notes.end());
   const Sitting sitting{oracle, *list};
+  if (!is_first) return done;
 
   watch.lap();
   Scribe scribe{done, *list, input ? input->name() : ""};
@@ -253,6 +256,22 @@ AnsweredJob answer_job(Job job) {
   if (!job.report.empty()) files.emplace_back(job.report).write(report_text(done));
   for (OutputFile& file : files) file.commit();
   return done;
+}
+
+}  // namespace
+
+AnsweredJob answer_job(Job job) {
+  const auto options = cluster_options(job);
+  if (!options) return answer_on_this_rank(std::move(job));
+  Cluster cluster{*options};
+  job.run.cluster = &cluster;
+  try {
+    AnsweredJob done = answer_on_this_rank(std::move(job));
+    cluster.leave();
+    return done;
+  } catch (...) {
+    std::rethrow_exception(cluster.fail(std::current_exception()));
+  }
 }
 
 }  // namespace blockgraph

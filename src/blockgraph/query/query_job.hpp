@@ -28,7 +28,8 @@ struct AnsweredJob {
 };
 
 /// Answers go to standard output unless the job names a file. In a file of queries, one that has no
-/// answer is tallied and the others go on; a single query throws.
+/// answer is tallied and the others go on; a single query throws. With tcp, every rank calls this
+/// and loads the whole graph, and only the first reads queries and writes answers.
 AnsweredJob answer_job(Job job);
 
 /// The job's JSON report, with what queries add to it.

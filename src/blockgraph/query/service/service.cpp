@@ -13,6 +13,8 @@ constexpr double default_timeout = 10;
 
 /// The same job file can serve and answer a file of queries. A service writes none of its files.
 Job for_serving(Job job) {
+  if (job.run.transport == Transport::tcp)
+    throw UsageError{"a service runs on one machine. Use the transport threads or processes."};
   if (job.run.timeout == infinity) job.run.timeout = default_timeout;
   job.output = job.report = job.assignment = "";
   job.query.drawings.clear();
