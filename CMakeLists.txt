@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(blockgraph VERSION 0.1.0 LANGUAGES CXX)
 
 option(BLOCKGRAPH_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(BLOCKGRAPH_UNITY "Compile the files of a folder as one: quicker whole, slower after an edit" ON)
 option(BLOCKGRAPH_WERROR "Treat warnings as errors" OFF)
 option(BLOCKGRAPH_FUZZ "Instrument for libFuzzer, ASan and UBSan (Clang)" OFF)
 
@@ -32,6 +33,7 @@ if(BLOCKGRAPH_FUZZ)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+include(src/cmake/unity.cmake)
 add_subdirectory(src)
 include(src/cmake/package.cmake)
 

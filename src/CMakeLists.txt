@@ -25,6 +25,7 @@ set_target_properties(blockgraph PROPERTIES
 function(blockgraph_layer name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
   add_library(blockgraph_${name} OBJECT ${sources})
+  blockgraph_unite(blockgraph_${name})
   target_include_directories(blockgraph_${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(blockgraph_${name} PRIVATE blockgraph_headers fmt::fmt ${ARGN})
   target_link_libraries(blockgraph PRIVATE $<BUILD_INTERFACE:blockgraph_${name}>)

@@ -10,6 +10,7 @@ file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 blockgraph_tool(blockgraph_tests main.cpp helpers.cpp ${unit_sources})
 target_link_libraries(blockgraph_tests PRIVATE doctest::doctest nlohmann_json::nlohmann_json
                       dependency::zeromq)
+blockgraph_unite(blockgraph_tests)
 target_compile_definitions(blockgraph_tests PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_options(blockgraph_tests PRIVATE -O0)  # They compile in half the time.
 

@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(blockgraph_cli ${sources})
+blockgraph_unite(blockgraph_cli)
 add_executable(blockgraph::cli ALIAS blockgraph_cli)
 file(GLOB starter_files CONFIGURE_DEPENDS starter/*)
 blockgraph_embed(blockgraph_cli starter_files ${starter_files})

@@ -63,16 +63,20 @@ std::vector<Result> run_to_the_end(Work work) {
 
 std::unique_ptr<Pager> pager_for(const Work& work) {
   const RunOptions& options = work.options;
-  if (!work.graph.integrity || options.resident_bytes == infinity) return nullptr;
+  const bool is_limited = options.resident_bytes < infinity;
+  if (!work.graph.integrity || (!is_limited && options.cluster == nullptr)) return nullptr;
   Needs needs;
   for (const auto& program : work.programs) {
     needs.weights |= program->needs.weights;
     needs.in_edges |= program->needs.in_edges || program->needs.pulls;
   }
-  if (options.transport == Transport::processes)
-    return std::make_unique<Pager>(work.graph, needs, options.resident_bytes / work.workers, 1);
-  const unsigned ranks = options.cluster != nullptr ? options.cluster->size : 1;
-  return std::make_unique<Pager>(work.graph, needs, options.resident_bytes, work.workers / ranks);
+  const Ranks alone;
+  const Ranks& ranks = options.cluster != nullptr ? *options.cluster : alone;
+  map_narrowly(work.graph, needs, ranks);
+  if (!is_limited) return nullptr;
+  if (options.transport == Transport::processes) return std::make_unique<Pager>(work.graph, needs, options.resident_bytes / work.workers, 1);
+  
+  return std::make_unique<Pager>(work.graph, needs, options.resident_bytes, work.workers / ranks.size);
 }
 
 }  // namespace

@@ -1,20 +1,57 @@
 #include "blockgraph/engine/pager.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/memory.hpp"
 #include "blockgraph/support/words.hpp"
+#include "blockgraph/support/ranks.hpp"
 
 namespace blockgraph {
 namespace {
 
 constexpr double looks_per_limit = 64;
 
+/// Half of what Linux allows a process by default.
+constexpr std::size_t most_mappings = 32768;
+
 /// With each page that a step touches, the system maps its neighbours.
-constexpr double spread = 8;
+constexpr double spread = 4;
+
+/// Those that a program with these needs reads.
+template <class Visit>
+void each_array(const Block& block, const Needs& needs, const Visit& visit) {
+  const auto visit_all = [&](const auto&... arrays) { (visit(arrays), ...); };
+  visit_all(block.ids, block.owners, block.copy_offsets, block.copies);
+  for (const Adjacency* arcs : {&block.out, &block.in}) {
+    if (arcs == &block.in && !needs.in_edges) break;
+    visit_all(arcs->offsets, arcs->targets, arcs->slots, arcs->leads);
+    if (!needs.weights) continue;
+    std::visit(visit, arcs->weights);
+    std::visit(visit, arcs->slot_weights);
+  }
+}
 
 }  // namespace
+
+// A fault maps up to 2 MB round its page, but never past the edge of a mapping. A flag that is of no
+// other consequence gives each array such an edge.
+void map_narrowly(const BlockGraph& graph, const Needs& needs, const Ranks& ranks) {
+  const auto page = static_cast<std::uintptr_t>(getpagesize());
+  graph.integrity->release_pages();
+ std::size_t mappings = 0;
+ for (const Block& block : graph.blocks) {
+    if (!ranks.holds(block.index)) continue;
+    each_array(block, needs, [&](const auto& array) {
+      if (array.size_bytes() < page || (mappings += 2) > most_mappings) return;
+      const auto* first = reinterpret_cast<const char*>(array.data());
+      const std::size_t lead = reinterpret_cast<std::uintptr_t>(first) % page;
+      madvise(const_cast<char*>(first - lead), lead + array.size_bytes(), MADV_DONTDUMP);
+    });
+  }
+}
 
 Pager::Pager(const BlockGraph& graph, const Needs& needs, double limit, unsigned threads)
     : graph_{graph}, needs_{needs}, limit_{limit} {
@@ -32,16 +69,8 @@ Pager::Pager(const BlockGraph& graph, const Needs& needs, double limit, unsigned
 }
 
 std::uint64_t Pager::bytes_of(const Block& block) const {
-  std::uint64_t bytes =
-      block.ids.size_bytes() + block.owners.size_bytes() + block.copies.size_bytes();
-  const auto add = [&](const Adjacency& arcs) {
-    bytes += arcs.offsets.size_bytes() + arcs.targets.size_bytes() + arcs.slots.size_bytes();
-    if (!needs_.weights) return;
-    for (const Weights* weights : {&arcs.weights, &arcs.slot_weights})
-      bytes += std::visit([](const auto& all) { return all.size_bytes(); }, *weights);
-  };
-  add(block.out);
-  if (needs_.in_edges) add(block.in);
+  std::uint64_t bytes = 0;
+  each_array(block, needs_, [&](const auto& array) { bytes += array.size_bytes(); });
   return bytes;
 }
 

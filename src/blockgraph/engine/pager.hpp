@@ -6,6 +6,11 @@
 
 namespace blockgraph {
 
+class Ranks;
+
+/// Makes a step map little more of a store than the arrays that it reads in this rank's blocks.
+void map_narrowly(const BlockGraph& graph, const Needs& needs, const Ranks& ranks);
+
 /// Keeps a process that runs on a store within a limit. The system pages a block in when a step
 /// touches it; when the process nears the limit, this gives all of the store's pages back.
 class Pager {
