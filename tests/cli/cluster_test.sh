@@ -32,6 +32,16 @@ start_ranks 2 sssp 'host{}/road.txt' --source 1 --rendezvous meet -o 'host{}/out
 expect_ranks 0 '' 0 1
 cmp host0/out.tsv sssp.tsv
 
+# Out of core, with room for a small job and half of the store.
+blockgraph generate road --scale 19 -o big.txt
+blockgraph partition big.txt --partitioner range -o big.blocks
+blockgraph run bfs road.blocks --source 1 --report small.json
+limit=$(($(grep -oP '"peak_memory_bytes": \K[0-9]+' small.json) + $(stat -c %s big.blocks) / 2))
+expect 0 wrote blockgraph run bfs big.blocks --source 1 --workers 2 --memory-limit $limit -o paged.tsv
+blockgraph run bfs big.txt --source 1 --partitioner range -o - | cmp - paged.tsv
+expect 2 'more --blocks' blockgraph run bfs big.blocks --source 1 --memory-limit 100K
+expect 4 'cannot be paged' blockgraph run bfs big.blocks --source 1 --workers 1 --memory-limit 4M
+
 # Ranks that differ.
 start_ranks 2 bfs road.blocks --source '{}' --rendezvous meet
 expect_ranks 2 "program.source is '1' on rank 1, but '0' on rank 0" 0 1

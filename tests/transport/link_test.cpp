@@ -1,8 +1,10 @@
 #include "blockgraph/transport/link.hpp"
 
 #include <deque>
+#include <future>
 #include <thread>
 
+#include "blockgraph/transport/cluster.hpp"
 #include "blockgraph/transport/frames.hpp"
 #include "blockgraph/transport/sockets.hpp"
 #include "tests/helpers.hpp"
@@ -89,6 +91,21 @@ TEST_CASE("only a client with the job's key gets a frame through, even if it kno
     quiet += heard.empty() ? 0 : 1;
   }
   CHECK(heard == "3");
+}
+
+TEST_CASE("a rank that computes for longer than the deadline is not taken for lost") {
+  const Sandbox box;
+  std::array<std::uint64_t, 2> sums{};
+  const auto be_rank = [&](unsigned rank) {
+    Cluster cluster{{.rank = rank, .size = 2, .rendezvous = box / "meet", .failure_seconds = 1}};
+    if (rank == 1) std::this_thread::sleep_for(std::chrono::seconds{3});
+    sums.at(rank) = cluster.sum(rank + 1);
+    cluster.leave();
+  };
+  auto other = std::async(std::launch::async, be_rank, 1);
+  be_rank(0);
+  other.get();
+  CHECK(sums == std::array<std::uint64_t, 2>{3, 3});
 }
 
 }  // namespace

@@ -85,6 +85,8 @@ void Checkpoints::begin(Terms graph) {
   if (newest_) {
     if (const auto difference = disagreement(blank_.graph, "here", newest_->graph, "there"))
       refuse_graph(*difference);
+  } else if (std::error_code ignored; ranks_.rank == 0) {
+    fs::remove(files_.partition(), ignored);  // Of a job that died before its first manifest.
   }
   choose();
 }

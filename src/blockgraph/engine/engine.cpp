@@ -74,9 +74,11 @@ std::unique_ptr<Pager> pager_for(const Work& work) {
   const Ranks& ranks = options.cluster != nullptr ? *options.cluster : alone;
   map_narrowly(work.graph, needs, ranks);
   if (!is_limited) return nullptr;
-  if (options.transport == Transport::processes) return std::make_unique<Pager>(work.graph, needs, options.resident_bytes / work.workers, 1);
-  
-  return std::make_unique<Pager>(work.graph, needs, options.resident_bytes, work.workers / ranks.size);
+  if (options.transport == Transport::processes)
+    return std::make_unique<Pager>(work.graph, needs, options.resident_bytes / work.workers, 1);
+
+  return std::make_unique<Pager>(work.graph, needs, options.resident_bytes,
+                                 work.workers / ranks.size);
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/memory.hpp"
-#include "blockgraph/support/words.hpp"
 #include "blockgraph/support/ranks.hpp"
+#include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
 namespace {
@@ -36,13 +36,13 @@ void each_array(const Block& block, const Needs& needs, const Visit& visit) {
 
 }  // namespace
 
-// A fault maps up to 2 MB round its page, but never past the edge of a mapping. A flag that is of no
-// other consequence gives each array such an edge.
+// A fault maps up to 2 MB round its page, but never past the edge of a mapping. A flag that is of
+// no other consequence gives each array such an edge.
 void map_narrowly(const BlockGraph& graph, const Needs& needs, const Ranks& ranks) {
   const auto page = static_cast<std::uintptr_t>(getpagesize());
   graph.integrity->release_pages();
- std::size_t mappings = 0;
- for (const Block& block : graph.blocks) {
+  std::size_t mappings = 0;
+  for (const Block& block : graph.blocks) {
     if (!ranks.holds(block.index)) continue;
     each_array(block, needs, [&](const auto& array) {
       if (array.size_bytes() < page || (mappings += 2) > most_mappings) return;
