@@ -23,7 +23,7 @@ struct Side {
 
 /// A push if it has an amount, and otherwise a height.
 template <class Flow>
-struct Note {
+struct FlowNote {
   Flow amount = 0;
   Address sender;
   Height height = 0;
@@ -37,12 +37,12 @@ struct Network {
 };
 
 template <class Weight, class Flow = FlowOf<Weight>>
-struct MinCut : Program<Side<Flow>, Note<Flow>, Network<Weight>, std::uint64_t> {
+struct MinCut : Program<Side<Flow>, FlowNote<Flow>, Network<Weight>, std::uint64_t> {
   using Step = typename MinCut::Step;
   static constexpr Needs needs{.weights = true, .in_edges = true, .simple = true};
   static constexpr bool order_free = true;
   static constexpr double key_step = 1;
-  static double key(const Note<Flow>& note) { return note.height > 0 ? note.height : no_key; }
+  static double key(const FlowNote<Flow>& note) { return note.height > 0 ? note.height : no_key; }
 
   Address source;
   Address sink;

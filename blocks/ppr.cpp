@@ -12,14 +12,14 @@ namespace {
 using Mass = std::uint64_t;
 constexpr double whole = 0x1p62;
 
-struct Sums {
+struct Masses {
   Mass moved = 0;
   Mass dangling = 0;
 
-  friend Sums operator+(Sums a, Sums b) { return {a.moved + b.moved, a.dangling + b.dangling}; }
+  friend Masses operator+(Masses a, Masses b) { return {a.moved + b.moved, a.dangling + b.dangling}; }
 };
 
-struct Ppr : Program<Mass, Mass, Buffer<Mass>, Sums> {
+struct Ppr : Program<Mass, Mass, Buffer<Mass>, Masses> {
   static constexpr Needs needs{.in_edges = true};
 
   std::vector<Address> sources;
@@ -57,10 +57,10 @@ struct Ppr : Program<Mass, Mass, Buffer<Mass>, Sums> {
       if (source.block == step.block().index) next[source.vertex] += each_source(restart);
     }
 
-    Sums sums;
+    Masses sums;
     for (const Vertex v : graph.owned()) {
       const Mass before = std::exchange(step.values()[v], next[v]);
-      sums = sums + Sums{std::max(before, next[v]) - std::min(before, next[v]),
+      sums = sums + Masses{std::max(before, next[v]) - std::min(before, next[v]),
                          graph.degree(v) == 0 ? next[v] : 0};
       const Mass share = part(damping * size(next[v]) / std::max(graph.degree(v), 1U));
       if (std::exchange(shares[v], share) != share) step.publish(v, share);

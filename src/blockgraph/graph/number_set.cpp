@@ -59,7 +59,7 @@ Buffer<std::uint64_t> presence(Columns columns, std::uint32_t bound) {
   return bits;
 }
 
-Buffer<std::uint32_t> distinct(Columns columns) {
+Buffer<std::uint32_t> distinct_numbers(Columns columns) {
   Buffer<std::uint32_t> numbers;
   for (const auto column : columns) {
     std::ranges::copy_if(column, std::back_inserter(numbers),
@@ -96,7 +96,7 @@ NumberSet::NumberSet(Columns columns) {
       }
     }
   } else {
-    numbers = distinct(columns);
+    numbers = distinct_numbers(columns);
     shift_ = static_cast<unsigned>(std::bit_width(bound / (numbers.size() + 1)));
     before_.resize((bound >> shift_) + 2, 0);
     for (const auto number : numbers) ++before_[(number >> shift_) + 1];

@@ -15,41 +15,41 @@ namespace {
 
 constexpr int tick_milliseconds = 50;
 
-enum class Kind : std::uint64_t { alive, posted, done, wrong, usage_error, input_error, run_error };
+enum class Tidings : std::uint64_t { alive, posted, done, wrong, usage_error, input_error, run_error };
 
 struct Header {
-  Kind kind;
+  Tidings kind;
   std::uint64_t bytes;
 };
 
 /// Set in an isolated process only.
 const Descriptor* to_parent = nullptr;
 
-void send(Kind kind, std::span<const char> body = {}) {
+void send(Tidings kind, std::span<const char> body = {}) {
   if (!to_parent->write_all(encoded(Header{kind, body.size()})) || !to_parent->write_all(body))
     _exit(1);
 }
 
 void work(const std::function<void(const Post&)>& body) {
-  const auto finish = [](Kind kind, std::string_view message) {
+  const auto finish = [](Tidings kind, std::string_view message) {
     std::fflush(nullptr);
     send(kind, message);
   };
   try {
-    body([](std::span<const char> bytes) { send(Kind::posted, bytes); });
-    finish(Kind::done, {});
+    body([](std::span<const char> bytes) { send(Tidings::posted, bytes); });
+    finish(Tidings::done, {});
   } catch (const VerificationError& error) {
-    finish(Kind::wrong, error.what());
+    finish(Tidings::wrong, error.what());
   } catch (const UsageError& error) {
-    finish(Kind::usage_error, error.what());
+    finish(Tidings::usage_error, error.what());
   } catch (const InputError& error) {
-    finish(Kind::input_error, error.what());
+    finish(Tidings::input_error, error.what());
   } catch (const std::bad_alloc&) {
-    finish(Kind::run_error, "out of memory");
+    finish(Tidings::run_error, "out of memory");
   } catch (const std::exception& error) {
-    finish(Kind::run_error, error.what());
+    finish(Tidings::run_error, error.what());
   } catch (...) {
-    finish(Kind::run_error, "something was thrown that is not a std::exception");
+    finish(Tidings::run_error, "something was thrown that is not a std::exception");
   }
 }
 
@@ -79,7 +79,7 @@ Bytes receive(Child& child, std::size_t count, const std::string& what, double l
 }  // namespace
 
 void still_working() {
-  if (to_parent != nullptr) send(Kind::alive);
+  if (to_parent != nullptr) send(Tidings::alive);
 }
 
 void isolate(const std::string& what, double limit, const std::function<void(const Post&)>& body,
@@ -94,13 +94,13 @@ void isolate(const std::string& what, double limit, const std::function<void(con
     const Bytes bytes = receive(child, header.bytes, what, limit);
     const auto message = [&] { return std::string{bytes.begin(), bytes.end()}; };
     switch (header.kind) {
-      case Kind::alive: break;
-      case Kind::posted: hear(bytes); break;
-      case Kind::done: return;
-      case Kind::wrong: throw VerificationError{message()};
-      case Kind::usage_error: throw UsageError{message()};
-      case Kind::input_error: throw InputError{message()};
-      case Kind::run_error: throw RunError{message()};
+      case Tidings::alive: break;
+      case Tidings::posted: hear(bytes); break;
+      case Tidings::done: return;
+      case Tidings::wrong: throw VerificationError{message()};
+      case Tidings::usage_error: throw UsageError{message()};
+      case Tidings::input_error: throw InputError{message()};
+      case Tidings::run_error: throw RunError{message()};
     }
   }
 }

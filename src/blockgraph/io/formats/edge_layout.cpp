@@ -7,13 +7,12 @@
 #include "blockgraph/io/parse_rows.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/words.hpp"
+#include "blockgraph/io/formats/formats.hpp"
 
 namespace blockgraph {
 namespace {
 
 using Sample = std::span<const SampleRow>;
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /// The text with each run of digits as one `0`: `user17` and `user4` have one pattern.
 std::string pattern_of(const std::string& text) {

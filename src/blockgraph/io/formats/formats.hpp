@@ -16,6 +16,8 @@ const std::vector<Format>& formats();
 /// The format of that name or, if `name` is empty, the one that the file's content and name show.
 const Format& choose_format(Input& input, const std::string& name);
 
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 /// Edge lists, CSV, TSV, KONECT and Network Repository: a row is an edge.
 void read_edge_table(Input& input, EdgeSink& sink);
 void read_vertex_table(Input& input, EdgeSink& sink);

@@ -12,7 +12,7 @@
 namespace blockgraph {
 namespace {
 
-struct Header {
+struct MetisHeader {
   std::uint64_t line;
   std::uint32_t vertices;
   double edges;
@@ -20,7 +20,7 @@ struct Header {
   bool edge_weights;
 };
 
-Header read_header(Input& input, const EdgeSink& sink) {
+MetisHeader read_metis_header(Input& input, const EdgeSink& sink) {
   while (const auto line = input.take_line()) {
     auto fields = split_line(*line, {.comment_marks = "%"});
     if (fields.empty()) continue;
@@ -50,7 +50,7 @@ Header read_header(Input& input, const EdgeSink& sink) {
 }  // namespace
 
 void read_metis(Input& input, EdgeSink& sink) {
-  const Header header = read_header(input, sink);
+  const MetisHeader header = read_metis_header(input, sink);
   sink.detected("METIS");
   sink.declare_direction(input, Direction::undirected, "it is a METIS file");
   const std::size_t stride = header.edge_weights ? 2 : 1;

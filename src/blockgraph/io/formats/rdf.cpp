@@ -21,8 +21,6 @@ std::string_view text_of(const SerdNode& node) {
   return {reinterpret_cast<const char*>(node.buf), node.n_bytes};
 }
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 using Digest = std::pair<std::uint64_t, std::uint64_t>;
 struct FirstHalf {
   std::size_t operator()(const Digest& digest) const { return digest.first; }

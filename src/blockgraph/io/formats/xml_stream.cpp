@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 using Parser = std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)>;
 
-constexpr std::size_t longest_token = 16 << 20;
+constexpr std::size_t longest_markup = 16 << 20;
 
 /// Expat has these limits for entities. Here they also cover the defaults of attributes.
 constexpr std::uint64_t free_expansion = 8 << 20;
@@ -102,7 +102,7 @@ class Stream {
       const XML_Index position = std::max(last_position, XML_GetCurrentByteIndex(xml_));
       since_token =
           std::exchange(last_position, position) == position ? since_token + bytes.size() : 0;
-      if (since_token > longest_token)
+      if (since_token > longest_markup)
         refuse("a tag or comment is over the limit of 16 MiB. Close it.");
     }
   }
