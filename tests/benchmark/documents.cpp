@@ -16,16 +16,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int repeats = 3;
-constexpr std::size_t text_queries = 50000;
+constexpr std::size_t text_queries = 30000;
 
 fs::path saved(const fs::path& path, const std::string& text) {
   std::ofstream{path} << text;
   return path;
 }
 
-/// Prints a row for the median of some runs of the command's own code. Its rate counts reading the
-/// queries' words, searching and writing the answers.
+/// Runs the command's own code. The rate counts reading a query's words, searching and writing.
 void time_queries(const std::string& title, const fs::path& input, const std::string& queries,
                   Settings settings) {
   const fs::path folder = input.parent_path();
@@ -33,19 +31,13 @@ void time_queries(const std::string& title, const fs::path& input, const std::st
                    {"query.queries", saved(folder / "queries.txt", queries).string()},
                    {"output", (folder / "answers.tsv").string()},
                    {"workers", "2"}});
-  std::map<double, std::string> rows;
-  for (int repeat = 0; repeat < repeats; ++repeat) {
-    const auto [oracle, tally] = answer_job(make_job(settings));
-    const Seconds& seconds = oracle->outcome.seconds;
-    const double rate = tally.answered() / (seconds.compute + seconds.write);
-    rows[rate] =
-        fmt::format("| {} | {} | {:.2f} s | {} | {} |\n", title,
-                    byte_size(static_cast<double>(fs::file_size(input))),
-                    seconds.load + seconds.partition + seconds.index,
-                    with_commas(oracle->outcome.result->metrics.total().touched / tally.answered()),
-                    with_commas(std::llround(rate)));
-  }
-  fmt::print("{}", std::next(rows.begin(), rows.size() / 2)->second);
+  const auto [oracle, tally] = answer_job(make_job(settings));
+  const Seconds& seconds = oracle->outcome.seconds;
+  fmt::print("| {} | {} | {:.2f} s | {} | {} |\n", title,
+             byte_size(static_cast<double>(fs::file_size(input))),
+             seconds.load + seconds.partition + seconds.index,
+             with_commas(oracle->outcome.result->metrics.total().touched / tally.answered()),
+             with_commas(std::llround(tally.answered() / (seconds.compute + seconds.write))));
   std::fflush(stdout);
 }
 
@@ -139,7 +131,7 @@ class Bibliography {
 };
 
 void time_xml(const fs::path& folder, std::uint32_t scale) {
-  const Bibliography document{42000 * scale};
+  const Bibliography document{47000 * scale};
   const fs::path file = saved(folder / "articles.xml", document.text);
   time_queries("`slca`", file, document.queries(true), {{"query.kind", "xml"}});
   Job storing = make_job({{"graph.path", file.string()}});
@@ -170,7 +162,7 @@ void time_keyword(const fs::path& folder, std::uint32_t scale) {
       triples += fmt::format(
           "<http://example.org/s{}> <http://example.org/p{}> <http://example.org/s{}> .\n", subject,
           random.below(20), object);
-    if (subject < text_queries / 2)
+    if (subject < text_queries)
       queries += fmt::format("w{} w{}\n", name(objects[0]), name(objects[1]));
   }
   time_queries("`keyword`", saved(folder / "graph.nt", triples), queries,
@@ -201,16 +193,14 @@ void time_terrain(const fs::path& folder, std::uint32_t scale) {
 }  // namespace
 }  // namespace blockgraph::benchmark
 
-int main(int argc, char** argv) try {
+int main() try {
   using namespace blockgraph::benchmark;
-  const std::map<std::string, void (*)(const fs::path&, std::uint32_t)> kinds{
-      {"xml", time_xml}, {"keyword", time_keyword}, {"terrain", time_terrain}};
-  if (argc != 2 || !kinds.contains(argv[1]))
-    throw blockgraph::UsageError{"name one kind: xml, keyword or terrain."};
   const blockgraph::TemporaryFolder folder;
   fmt::print(
       "| queries | input | ready in | touched by each | a second |\n|---|--:|--:|--:|--:|\n");
-  for (const std::uint32_t scale : {1, 10}) kinds.at(argv[1])(folder.path(), scale);
+  for (const auto time : {time_xml, time_keyword, time_terrain}) {
+    for (const std::uint32_t scale : {1, 10}) time(folder.path(), scale);
+  }
 } catch (const std::exception& error) {
   std::fprintf(stderr, "benchmark: %s\n", error.what());
   return 1;

@@ -86,7 +86,7 @@ End Mesh::end_at(double x, double y, const char* what) const {
   }
   const std::uint32_t east = nearest(across * pieces_, grid.columns * pieces_);
   const std::uint32_t south = nearest(down * pieces_, grid.rows * pieces_);
-  const MeshPoint p = on_side(east / pieces_, south / pieces_, east % pieces_, south % pieces_);
+  const MeshPoint p{east / pieces_, south / pieces_, east % pieces_, south % pieces_};
   if (exists(p) && std::hypot(spot(p).across - across, spot(p).down - down) <= slack)
     return {spot(p), p, true};
   const auto [column, row] = ground_.square_at(across, down);
@@ -104,7 +104,7 @@ std::vector<MeshPoint> Mesh::points_near(const End& end) const {
     for (std::uint32_t column = first_column; column <= end.spot.across + reach; ++column) {
       for (std::uint32_t k = 0; k < points_per_cell(); ++k) {
         const MeshPoint p =
-            k < pieces_ ? on_side(column, row, k, 0) : on_side(column, row, 0, k + 1 - pieces_);
+            k < pieces_ ? MeshPoint{column, row, k, 0} : MeshPoint{column, row, 0, k + 1 - pieces_};
         if (exists(p) && is_near(end, p)) points.push_back(p);
       }
     }

@@ -11,8 +11,8 @@ namespace blockgraph {
 struct MeshPoint {
   std::uint32_t column = UINT32_MAX;
   std::uint32_t row = 0;
-  std::uint16_t east = 0;
-  std::uint16_t south = 0;
+  std::uint32_t east = 0;
+  std::uint32_t south = 0;
 
   bool exists() const { return column != UINT32_MAX; }
   friend auto operator<=>(const MeshPoint&, const MeshPoint&) = default;
@@ -59,16 +59,17 @@ class Mesh {
                             parallels_[p.row * pieces_ + p.south], height(p));
   }
 
+  /// Calls `visit(first, count)` with runs of neighbours, each of which lies along one side.
   template <class Visit>
   void for_each_neighbour(MeshPoint p, const Visit& visit) const {
     const auto [column, row, east, south] = p;
-    if (south == 0 && ground_.has_data(column + 1, row)) visit(point(column, row, east + 1, 0));
-    if (east == 0 && ground_.has_data(column, row + 1)) visit(point(column, row, 0, south + 1));
+    if (south == 0 && ground_.has_data(column + 1, row)) visit(point(column, row, east + 1, 0), 1);
+    if (east == 0 && ground_.has_data(column, row + 1)) visit(point(column, row, 0, south + 1), 1);
     if (east > 0 || south > 0) {
-      visit(point(column, row, std::max(east - 1, 0), std::max(south - 1, 0)));
+      visit(MeshPoint{column, row, std::max(east, 1U) - 1, std::max(south, 1U) - 1}, 1);
     } else {
-      if (ground_.has_data(column - 1, row)) visit(point(column - 1, row, pieces_ - 1, 0));
-      if (ground_.has_data(column, row - 1)) visit(point(column, row - 1, 0, pieces_ - 1));
+      if (ground_.has_data(column - 1, row)) visit(point(column - 1, row, pieces_ - 1, 0), 1);
+      if (ground_.has_data(column, row - 1)) visit(point(column, row - 1, 0, pieces_ - 1), 1);
     }
     for (std::uint32_t up = 0; up <= (south == 0 ? 1U : 0U); ++up) {
       for (std::uint32_t left = 0; left <= (east == 0 ? 1U : 0U); ++left) {
@@ -77,6 +78,25 @@ class Mesh {
                            {east == 0 && left == 0, left == 1}, visit);
       }
     }
+  }
+
+  /// Calls `visit(k, position)` for the points of such a run, with what they share looked up once.
+  template <class Visit>
+  void for_each_in_run(MeshPoint first, std::uint32_t count, const Visit& visit) const {
+    const std::uint32_t eastwards = first.east > 0 ? 1 : 0;
+    const std::uint32_t southwards = first.south > 0 ? 1 : 0;
+    const double own = ground_.height(first.column, first.row);
+    const double rise = ground_.height(first.column + eastwards, first.row + southwards) - own;
+    const double* shares = &shares_[first.east + first.south];
+    const auto* meridians = &meridians_[first.column * pieces_ + first.east];
+    const auto* parallels = &parallels_[first.row * pieces_ + first.south];
+    for (std::uint32_t k = 0; k < count; ++k)
+      visit(k, ground_.position(meridians[k * eastwards], parallels[k * southwards],
+                                own + rise * shares[k]));
+  }
+  static MeshPoint in_run(MeshPoint first, std::uint32_t k) {
+    return {first.column, first.row, first.east > 0 ? first.east + k : 0,
+            first.south > 0 ? first.south + k : 0};
   }
 
   /// From map coordinates. Throws a `BadQuery` about `what` if it is outside the grid or on NODATA.
@@ -101,16 +121,12 @@ class Mesh {
   /// In cells. A link this long turns no more sharply on to the mesh than a shortcut does.
   static constexpr double reach = 2;
 
-  static MeshPoint on_side(std::uint32_t column, std::uint32_t row, std::uint32_t east,
-                           std::uint32_t south) {
-    return {column, row, static_cast<std::uint16_t>(east), static_cast<std::uint16_t>(south)};
-  }
   /// The far end of a side is the next cell's centre.
   MeshPoint point(std::uint32_t column, std::uint32_t row, std::uint32_t east,
                   std::uint32_t south) const {
     return east == pieces_    ? MeshPoint{column + 1, row}
            : south == pieces_ ? MeshPoint{column, row + 1}
-                              : on_side(column, row, east, south);
+                              : MeshPoint{column, row, east, south};
   }
 
   /// Leaves out the points of the marked sides: north and south, and west and east.
@@ -118,12 +134,10 @@ class Mesh {
   void for_each_on_border(std::uint32_t column, std::uint32_t row, std::array<bool, 2> level,
                           std::array<bool, 2> upright, const Visit& visit) const {
     for (std::uint32_t side = 0; side < 2; ++side) {
-      for (std::uint32_t k = 1; !upright[side] && k < pieces_; ++k)
-        visit(on_side(column + side, row, 0, k));
-      for (std::uint32_t k = 1; !level[side] && k < pieces_; ++k)
-        visit(on_side(column, row + side, k, 0));
+      if (!upright[side] && pieces_ > 1) visit(MeshPoint{column + side, row, 0, 1}, pieces_ - 1);
+      if (!level[side] && pieces_ > 1) visit(MeshPoint{column, row + side, 1, 0}, pieces_ - 1);
       for (std::uint32_t k = 0; !level[side] && k < 2; ++k) {
-        if (!upright[k]) visit(MeshPoint{column + k, row + side});
+        if (!upright[k]) visit(MeshPoint{column + k, row + side}, 1);
       }
     }
   }

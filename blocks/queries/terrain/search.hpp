@@ -9,6 +9,7 @@
 #include "blockgraph/program/query/program.hpp"
 #include "blocks/queries/ends.hpp"
 #include "blocks/queries/terrain/labels.hpp"
+#include "blocks/queries/terrain/pending.hpp"
 
 namespace blockgraph::terrain {
 
@@ -36,13 +37,8 @@ struct Arrival {
 };
 
 struct Front {
-  struct Entry {
-    double key;
-    double distance;
-    MeshPoint point;
-  };
   MeshLabels labels;
-  Nearest<Entry> pending;
+  PendingPoints pending;
   Arrival best;
 
   std::size_t bytes() const { return labels.bytes() + pending.bytes(); }
@@ -87,9 +83,11 @@ class Search : public QueryProgram<Trip, std::uint8_t, Offer, Front, Arrival, Wa
     return tiles_[mesh_->ground().shape().tile_of(p.column, p.row)];
   }
 
-  /// Sums of reals are rounded, so a bound may be a little too high.
+  /// Metres by which the rounding of sums may have moved a bound.
+  static constexpr double rounding = 1e-6;
+
   static bool is_hopeless(double key, const Arrival& best) {
-    return key > best.distance * (1 + 1e-9) + 1e-6;
+    return key > best.distance * (1 + 1e-9) + rounding;
   }
 
   void search(Step& step) const {
@@ -103,14 +101,13 @@ class Search : public QueryProgram<Trip, std::uint8_t, Offer, Front, Arrival, Wa
 
     const Position goal = mesh_->ground().position(trip.to.spot);
     for (std::size_t settled = 0;
-         !front.pending.empty() && !is_hopeless(front.pending.top().key, front.best);) {
-      if (front.pending.top().key > step.horizon() || settled == most_settled) {
-        step.again(front.pending.top().key);
+         !front.pending.empty() && !is_hopeless(front.pending.least_key(), front.best); ++settled) {
+      if (front.pending.least_key() > step.horizon() || settled == most_settled) {
+        step.again(front.pending.least_key());
         break;
       }
-      const auto [key, so_far, p] = front.pending.pop();
-      if (so_far != front.labels.distances[front.labels.place_of(p)]) continue;
-      ++settled;
+      const auto [key, place, p] = front.pending.pop();
+      const double so_far = front.labels.distances[place];
       if (mesh_->is_near(trip.to, p))
         front.best = front.best + Arrival{so_far + mesh_->length(mesh_->link(trip.to, p)), p};
       follow_edges(step, p, so_far, goal);
@@ -123,14 +120,20 @@ class Search : public QueryProgram<Trip, std::uint8_t, Offer, Front, Arrival, Wa
     MeshLabels& labels = step.state().labels;
     const Position here = mesh_->position(from);
     std::uint64_t edges = 0;
-    mesh_->for_each_neighbour(from, [&](MeshPoint to) {
-      ++edges;
-      const std::size_t place = labels.place_of(to);
-      if (labels.distances[place] <= so_far) return;
-      const Position there = mesh_->position(to);
-      const double length = so_far + distance(here, there);
-      if (length <= labels.distances[place])
-        take(step, {length + distance(there, goal), length, to, from}, place);
+    mesh_->for_each_neighbour(from, [&](MeshPoint first, std::uint32_t count) {
+      edges += count;
+      const std::size_t start = labels.place_of(first);
+      const double* known = &labels.distances[start];
+      mesh_->for_each_in_run(first, count, [&](std::uint32_t k, const Position& there) {
+        // Most edges improve nothing, which shows without a square root.
+        const double room = known[k] - so_far + rounding;
+        if (squared_distance(here, there) > room * std::abs(room)) return;
+        // An edge of no length, as at a pole, must not make two points each other's parent.
+        if (known[k] <= so_far) return;
+        const double length = so_far + distance(here, there);
+        take(step, {length + distance(there, goal), length, Mesh::in_run(first, k), from},
+             start + k);
+      });
     });
     step.count_touched(1);
     step.graph().count_scanned(edges);
@@ -146,7 +149,7 @@ class Search : public QueryProgram<Trip, std::uint8_t, Offer, Front, Arrival, Wa
     if (finds_routes_) labels.parents[place] = offer.parent;
     if (const Address tile = owner(offer.point); tile.block != step.block().index)
       return step.send(tile, offer);
-    if (is_shorter) pending.push({offer.key, offer.distance, offer.point});
+    if (is_shorter) pending.push({offer.key, place, offer.point});
   }
 
   void walk_back(Step& step) const {
