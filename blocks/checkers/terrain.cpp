@@ -3,10 +3,11 @@
 #include <queue>
 
 #include <fmt/core.h>
-#include <tsl/robin_map.h>
+#include <unordered_map>
+
 
 #include "blockgraph/program/checker.hpp"
-#include "blockgraph/support/random.hpp"
+
 #include "blocks/queries/terrain/mesh.hpp"
 
 namespace blockgraph {
@@ -14,13 +15,6 @@ namespace {
 
 /// Pieces across and down from the first cell's centre.
 using Lattice = std::pair<std::uint32_t, std::uint32_t>;
-
-struct Scrambled {
-  std::size_t operator()(Lattice at) const {
-    return scramble(std::uint64_t{at.first / 8} << 32 | at.second / 8) + at.first % 8 * 8 +
-           at.second % 8;
-  }
-};
 
 /// Only the ground, the count of pieces and the links of the two ends come from the `Mesh`.
 class Dijkstra {
@@ -37,11 +31,12 @@ class Dijkstra {
     while (!queue_.empty() && queue_.top().first < best) {
       const auto [so_far, at] = queue_.top();
       queue_.pop();
-      if (so_far > distances_.at(at)) continue;
+      if (so_far > label(at)) continue;
       if (exits.contains(at)) best = std::min(best, so_far + exits[at]);
       const Position here = position(at);
-      for (const Lattice& next : neighbours(at))
-        offer(next, so_far + distance(here, position(next)));
+      for (const Lattice& next : neighbours(at)) {
+        if (label(next) > so_far) offer(next, so_far + distance(here, position(next)));
+      }
     }
     return best;
   }
@@ -83,8 +78,15 @@ class Dijkstra {
     return all;
   }
 
+  double& label(Lattice at) {
+    constexpr std::uint32_t side = 32;
+    std::vector<double>& patch = patches_[std::uint64_t{at.second / side} << 32 | at.first / side];
+    patch.resize(side * side, infinity);
+    return patch[at.second % side * side + at.first % side];
+  }
+
   void offer(Lattice at, double length) {
-    double& known = distances_.try_emplace(at, infinity).first.value();
+    double& known = label(at);
     if (length < known) queue_.emplace(known = length, at);
   }
 
@@ -92,7 +94,7 @@ class Dijkstra {
   const Mesh& mesh_;
   const Ground& ground_;
   std::uint32_t n_;
-  tsl::robin_map<Lattice, double, Scrambled> distances_;
+  std::unordered_map<std::uint64_t, std::vector<double>> patches_;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
 };
 

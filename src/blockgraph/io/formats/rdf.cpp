@@ -13,6 +13,7 @@
 #include "blockgraph/io/formats/formats.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/words.hpp"
+#include "blockgraph/io/formats/long_strings.hpp"
 
 namespace blockgraph {
 namespace {
@@ -67,11 +68,12 @@ class RdfReader {
     return self.failure_ ? SERD_ERR_UNKNOWN : SERD_SUCCESS;
   }
 
+  bool is_turtle() const { return syntax_ == SERD_TURTLE || syntax_ == SERD_TRIG; }
   bool has_ended() const { return bytes_.empty() || failure_; }
 
   void give_byte(char* byte) {
     if (given_ == bytes_.size()) {
-      bytes_ = input_.take_bytes();
+      bytes_ = is_turtle() ? escape_(input_.take_bytes()) : input_.take_bytes();
       given_ = 0;
       if (bytes_.empty()) return;
     }
@@ -108,7 +110,7 @@ class RdfReader {
 
   /// In Turtle, serd calls unnamed nodes b1, b2 and so on, and turns the file's own `b1` into `B1`.
   bool is_numbered(const SerdNode& node, char letter) const {
-    return (syntax_ == SERD_TURTLE || syntax_ == SERD_TRIG) && node.type == SERD_BLANK &&
+    return is_turtle() && node.type == SERD_BLANK &&
            text_of(node).starts_with(letter) && is_digit(static_cast<char>(node.buf[1]));
   }
 
@@ -205,6 +207,7 @@ class RdfReader {
   std::unique_ptr<SerdEnv, void (*)(SerdEnv*)> names_{serd_env_new(nullptr), serd_env_free};
   std::exception_ptr failure_;
 
+  LongStringEscaper escape_;
   std::string bytes_;
   std::size_t given_ = 0;
   std::uint32_t recent_ = 0;  ///< The last four bytes.
