@@ -1,13 +1,11 @@
 #include "blocks/checkers/terrain.hpp"
 
 #include <queue>
-
-#include <fmt/core.h>
 #include <unordered_map>
 
+#include <fmt/core.h>
 
 #include "blockgraph/program/checker.hpp"
-
 #include "blocks/queries/terrain/mesh.hpp"
 
 namespace blockgraph {

@@ -149,8 +149,7 @@ class Parser {
   }
 
   void add_parameter(const Parameter& parameter, std::string_view prefix) {
-    std::string flag = parameter.name;
-    std::ranges::replace(flag, '_', '-');
+    const std::string flag = flag_of(parameter);
     if (app_.get_option_no_throw("--" + flag) != nullptr) {
       throw UsageError{fmt::format(
           "the program's parameter {} has the name of one of blockgraph's own flags. Rename it.",
@@ -219,6 +218,12 @@ Registration add_command(Command command) {
   const auto place = std::ranges::upper_bound(commands(), command.place, {}, &Command::place);
   commands().insert(place, std::move(command));
   return {};
+}
+
+std::string flag_of(const Parameter& parameter) {
+  std::string flag = parameter.name;
+  std::ranges::replace(flag, '_', '-');
+  return flag;
 }
 
 std::optional<Request> parse_arguments(const Words& arguments) {

@@ -6,6 +6,7 @@
 #include "blockgraph/query/oracle.hpp"
 #include "blockgraph/support/words.hpp"
 #include "cli/commands.hpp"
+#include "cli/flags.hpp"
 #include "cli/summary.hpp"
 #include "cli/terminal.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 
 std::string usage(const Parameter& parameter) {
   constexpr std::array placeholders{" ID", " ID[,ID...]", " N", " X", "", " TEXT"};
-  return "--" + parameter.name + placeholders.at(static_cast<std::size_t>(parameter.kind));
+  return "--" + flag_of(parameter) + placeholders.at(static_cast<std::size_t>(parameter.kind));
 }
 
 std::uint64_t count_option(const Invocation& invocation, const std::string& name,
@@ -32,7 +33,7 @@ std::uint64_t count_option(const Invocation& invocation, const std::string& name
 void print_entry(const std::string& name, const std::string& summary,
                  const std::vector<Parameter>& parameters) {
   std::vector<std::string> flags;
-  for (const Parameter& parameter : parameters) flags.push_back("--" + parameter.name);
+  for (const Parameter& parameter : parameters) flags.push_back("--" + flag_of(parameter));
   fmt::print("{:<15} {}{}\n", name, summary,
              flags.empty() ? "" : fmt::format(" ({})", fmt::join(flags, ", ")));
 }

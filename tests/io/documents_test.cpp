@@ -134,13 +134,16 @@ TEST_CASE("every syntax of RDF gives the same labelled graph") {
 
 TEST_CASE("a quote in a long string of Turtle may come before an escape") {
   const std::string before = "# it's \"\"\"\\\n<e:a#'> <e:p> \"\", '\\'\"\"\"', \"\\t#\", ";
-  const Graph graph = parsed("g.ttl", before + R"("""1"\t2""\\3\"""", )" + std::string(3, '\'') + R"(4'\u0035")" + std::string(3, '\'') + " .");
-  CHECK(column(graph, rdf_attribute::literals) == "\" #\"\te:p\n\"\"\te:p\n\"'\"\"\"\"\te:p\n\"1\" 2\"\"\\3\"\"\te:p\n\"4'5\"\"\te:p|");
+  const Graph graph = parsed("g.ttl", before + R"("""1"\t2""\\3\"""", )" + std::string(3, '\'') +
+                                          R"(4'\u0035")" + std::string(3, '\'') + " .");
+  CHECK(column(graph, rdf_attribute::literals) ==
+        "\" #\"\te:p\n\"\"\te:p\n\"'\"\"\"\"\te:p\n\"1\" 2\"\"\\3\"\"\te:p\n\"4'5\"\"\te:p|");
 }
 
 TEST_ON_DATA("the N-Triples and Turtle of schema.org hold the same literals") {
   const auto literals = [](const std::string& suffix) {
-    return column(loaded(data_folder() / ("keyword/rdf/schemaorg-current-https" + suffix)), rdf_attribute::literals);
+    return column(loaded(data_folder() / ("keyword/rdf/schemaorg-current-https" + suffix)),
+                  rdf_attribute::literals);
   };
   CHECK((literals(".nt") == literals(".ttl")));
 }

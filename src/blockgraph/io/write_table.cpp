@@ -14,19 +14,20 @@ namespace {
 using namespace std::string_view_literals;
 
 using Take = std::function<void(std::span<const char>)>;
-/// With blanks between the items, and quotes round those that are empty or have a blank or a
-/// quote.
+/// With blanks between ids, and bars between cells, whose texts often have blanks. An item that has
+/// its separator or a quote goes in quotes.
 template <class Item>
 std::string joined(const std::vector<Item>& list, const Names& ids) {
+  constexpr char separator = std::is_same_v<Item, Id> ? ' ' : '|';
   std::string text;
   Buffer<char> spelled;
   for (const Item& item : list) {
     spelled.clear();
     append_cell(spelled, item, ids);
     const std::string_view name{spelled.data(), spelled.size()};
-    if (!text.empty()) text += ' ';
-    if (!name.empty() &&
-        std::ranges::none_of(name, [](char c) { return c == ' ' || c == '\t' || c == '"'; })) {
+    if (&item != list.data()) text += separator;
+    if (std::ranges::none_of(name,
+                             [](char c) { return c == separator || c == '\t' || c == '"'; })) {
       text += name;
       continue;
     }

@@ -167,8 +167,10 @@ void Params::check_complete(const std::string& program, const std::string& secti
   }
   for (const Parameter& parameter : declared_) {
     if (!parameter.values.empty()) continue;
-    throw UsageError{fmt::format("{0} needs {1}: {2}. Give --{1}, or `{1}:` under `{3}`.", program,
-                                 parameter.name, parameter.help, section)};
+    std::string flag = parameter.name;
+    std::ranges::replace(flag, '_', '-');
+    throw UsageError{fmt::format("{0} needs {1}: {2}. Give --{3}, or `{1}:` under `{4}`.", program,
+                                 parameter.name, parameter.help, flag, section)};
   }
 }
 

@@ -14,7 +14,8 @@ class LongStringEscaper {
   std::string operator()(std::string_view text) {
     std::string out;
     out.reserve(text.size());
-    for (const char c : text) place_ == Place::long_string ? in_long_string(c, out) : elsewhere(c, out);
+    for (const char c : text)
+      place_ == Place::long_string ? in_long_string(c, out) : elsewhere(c, out);
     return out;
   }
 
@@ -43,7 +44,8 @@ class LongStringEscaper {
     if (std::exchange(escaped_, false)) return;
     escaped_ = c == '\\' && place_ != Place::comment;
     if (place_ != Place::code) {
-      const bool ends = place_ == Place::comment ? c == '\n' || c == '\r' : c == (place_ == Place::iri ? '>' : quote_);
+      const bool ends = place_ == Place::comment ? c == '\n' || c == '\r'
+                                                 : c == (place_ == Place::iri ? '>' : quote_);
       if (ends) place_ = Place::code;
     } else if (c == '"' || c == '\'') {
       place_ = Place::opening;

@@ -11,9 +11,9 @@
 #include "blockgraph/graph/documents.hpp"
 #include "blockgraph/io/formats/elements.hpp"
 #include "blockgraph/io/formats/formats.hpp"
+#include "blockgraph/io/formats/long_strings.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/words.hpp"
-#include "blockgraph/io/formats/long_strings.hpp"
 
 namespace blockgraph {
 namespace {
@@ -110,8 +110,8 @@ class RdfReader {
 
   /// In Turtle, serd calls unnamed nodes b1, b2 and so on, and turns the file's own `b1` into `B1`.
   bool is_numbered(const SerdNode& node, char letter) const {
-    return is_turtle() && node.type == SERD_BLANK &&
-           text_of(node).starts_with(letter) && is_digit(static_cast<char>(node.buf[1]));
+    return is_turtle() && node.type == SERD_BLANK && text_of(node).starts_with(letter) &&
+           is_digit(static_cast<char>(node.buf[1]));
   }
 
   /// A blank node's label holds only within its file.
