@@ -106,6 +106,18 @@ kill -KILL "$(pgrep -n -P "$server")"
 wait "$server" && fail 'the service outlived a worker'
 grep -q 'was killed by signal 9' log || fail "$(<log)"
 
+serve "$root/configs/xml.yaml"
+http 200 '"element":"/library/shelf[2]/book[1]"' '/query?keywords=flour+2011'
+stop
+serve "$root/configs/keyword.yaml"
+http 200 '"match_hops":[1,2]' /query -d '{"keywords": "okafor flour"}'
+http 200 "'nobody' matches nothing" /query -d '{"keywords": "nobody"}'
+stop
+serve "$root/configs/terrain.yaml" --paths
+http 200 LineString '/query?from=500040,4100360&to=500760,4100200'
+http 404 'outside the grid' '/query?from=1,2&to=500760,4100200'
+stop
+
 echo 0123456789abcdef >token
 serve hops towns.csv --token-file token
 http 401 'Bearer TOKEN' /info

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "blockgraph/job/run_job.hpp"
+#include "blockgraph/program/checker.hpp"
 #include "blockgraph/query/query_job.hpp"
 #include "blockgraph/support/random.hpp"
 #include "tests/helpers.hpp"
@@ -238,8 +239,9 @@ TEST_CASE(
       const auto place = [&](int cells) {
         return i % 2 == 0 ? 10 * cells * random.unit() : 5.0 + 10 * random.below(cells);
       };
-      const std::array<double, 4> q{1000 + place(14), 2000 + place(12), 1000 + place(14),
-                                    2000 + place(12)};
+      std::array<double, 4> q{1000 + place(14), 2000 + place(12), 1000 + place(14),
+                              2000 + place(12)};
+      if (i % 10 == 0) q[1] = q[3] = 2000;  // Along the grid's edge.
       queries += fmt::format("{} {} {} {}\n", q[0], q[1], q[2], q[3]);
       straight.push_back(std::hypot(q[2] - q[0], q[3] - q[1], height(q[2] - q[0], q[3] - q[1])));
     }
@@ -361,6 +363,36 @@ TEST_CASE("routes are written as GeoJSON and as a picture") {
   CHECK_REFUSED(UsageError,
                 ask("terrain", file, "", {{"query.picture", (box / "no" / "r.png").string()}}),
                 "no");
+}
+
+TEST_CASE("stores with indexes of version 1 still answer, and stay as they are") {
+  const Sandbox box;
+  const auto answer = [&](const char* kind, const std::string& query) {
+    const std::string name = std::string{kind} + "-1.blocks";
+    const std::string bytes = read_file(TESTS_FOLDER "/query/fixtures/" + name);
+    Answers answers = ask(kind, box.write(name, bytes), query);
+    CHECK((read_file(box / name) == bytes));
+    return answers;
+  };
+  CHECK(answer("xml", "y z")["element"] == "/a/b[1] ");
+  CHECK(answer("keyword", "a z")["hops"] == "2 ");
+  CHECK(answer("terrain", "2 2 6 2").distance() == 5);
+}
+
+TEST_CASE("the checkers notice a wrong answer") {
+  const Sandbox box;
+  const auto refuses = [](const char* kind, const fs::path& file,
+                          const std::vector<std::string_view>& words, const Answer& answer) {
+    Oracle oracle{make_job({{"query.kind", kind}, {"graph.path", file.string()}})};
+    oracle.prepare(1);
+    Serial serial{oracle.graph().table(), oracle.parameters};
+    CHECK_REFUSED(VerificationError, oracle.kind().checker(serial)({words, oracle.graph()}, answer),
+                  "should be");
+  };
+  refuses("xml", box.write("d.xml", library), {"tarjan"}, {});
+  refuses("keyword", box / "d.xml", {"tarjan"}, {});
+  refuses("terrain", box.write("g.asc", grid_text(3, 3, [](double, double) { return 0; })),
+          {"1005", "2005", "1025", "2005"}, {{Cell{20.001}}});
 }
 
 TEST_CASE("a query touches no more of an input that is ten times larger") {

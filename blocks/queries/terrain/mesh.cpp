@@ -147,7 +147,15 @@ Line Mesh::link(const End& from, const End& to) const {
     return from.anchor == to.anchor ? Line{from.spot, to.spot} : Line{};
   const double apart = std::max(std::abs(from.spot.across - to.spot.across),
                                 std::abs(from.spot.down - to.spot.down));
-  return apart <= 2 * reach ? draped(from.spot, to.spot) : Line{};
+  // The mesh stops half a cell short of the grid's edge, so a route along that rim would stray.
+  const auto is_on_rim = [&](const Spot& spot) {
+    const GridShape& grid = ground_.shape();
+    return std::min({spot.across, spot.down, grid.columns - 1 - spot.across,
+                     grid.rows - 1 - spot.down}) < 0;
+  };
+  return apart <= 2 * reach || is_on_rim(from.spot) || is_on_rim(to.spot)
+             ? draped(from.spot, to.spot)
+             : Line{};
 }
 
 double Mesh::length(const Line& line) const {
