@@ -146,7 +146,8 @@ class BoundaryBuilder {
     return parts;
   }
 
-  /// Each is the farthest from those before it, of the vertices that they reach.
+  /// Each is the farthest from those before it. A block may be in pieces, so while they leave much
+  /// of it unreached, the next is taken from there.
   static std::vector<Vertex> landmarks_of(BlockStep& step, std::span<Distance> distances) {
     const Vertex owned = step.block().owned;
     std::vector<Distance> nearest(owned, unreached<Distance>);
@@ -155,12 +156,16 @@ class BoundaryBuilder {
          landmarks.push_back(farthest)) {
       search_from(step, farthest, forwards, distances);
       Distance greatest = 0;
+      std::vector<Vertex> missed;
       for (Vertex v = 0; v < owned; ++v) {
         nearest[v] = std::min(nearest[v], distances[v]);
-        if (nearest[v] == unreached<Distance> || nearest[v] <= greatest) continue;
-        greatest = nearest[v];
-        farthest = v;
+        if (nearest[v] == unreached<Distance>) {
+          missed.push_back(v);
+        } else if (nearest[v] > greatest) {
+          std::tie(greatest, farthest) = std::pair{nearest[v], v};
+        }
       }
+      if (missed.size() > owned / landmarks_per_block) farthest = missed[missed.size() / 2];
     }
     return landmarks;
   }

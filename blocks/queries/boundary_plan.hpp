@@ -17,6 +17,9 @@ namespace blockgraph {
 /// A vertex's distances to them fill one line of the cache.
 inline constexpr std::size_t landmarks_per_block = 16;
 
+/// A query with both ends in one block needs a search, which costs as much as a hundred lookups.
+inline constexpr BlockIndex blocks_for_lookups = 64;
+
 struct BoundaryPlan {
   BoundaryPlan(const BlockGraph& graph, double entry_bytes, double budget);
 

@@ -183,12 +183,14 @@ class Distances : public QueryProgram<Ends, std::array<Distance, 2>, Offer<Dista
     if (step.phase_begins() && start.block == goal.block) offer(start.vertex, 0);
     for (std::size_t settled = 0; !pending.empty() && pending.top().key < best; ++settled) {
       // A lookup takes as long as a few of these, and the other workers would wait for the rest.
-      if (settled == most_settled / 32) return step.again();
+      if (settled == most_settled / 4) return step.again();
       const auto entry = pending.pop();
       const auto [here, rest] = step.values().get(entry.vertex);
       if (entry.key != here + rest) continue;
       for (const Edge e : graph.edges_from(entry.vertex)) {
-        if (!graph.is_ghost(e.target)) offer(e.target, here + length(e));
+        const bool is_dead_end = graph.degree(e.target) == 1 && e.target != goal.vertex &&
+                                 graph.arcs().targets[graph.arcs().offsets[e.target]] == e.source;
+        if (!graph.is_ghost(e.target) && !is_dead_end) offer(e.target, here + length(e));
       }
     }
     step.add({best});

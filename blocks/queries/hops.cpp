@@ -22,8 +22,13 @@ std::unique_ptr<AnyQuery> make_hops(QuerySetup& setup) {
   return as_query(Levels{NoGuide{}, method == "bibfs", with_route}, setup);
 }
 
-const auto registered = register_kind({"hops", "the fewest edges from one vertex to another",
-                                       pair_of_vertices(), make_hops, check_hops});
+const auto registered = register_kind({"hops",
+                                       "the fewest edges from one vertex to another",
+                                       pair_of_vertices(),
+                                       make_hops,
+                                       check_hops,
+                                       {},
+                                       blocks_for_lookups});
 
 }  // namespace
 }  // namespace blockgraph

@@ -21,12 +21,16 @@ std::unique_ptr<AnyQuery> make_path(QuerySetup& setup, const Array<Weight>& /*we
 }
 
 const auto registered = register_kind(
-    {"path", "the least total weight from one vertex to another", pair_of_vertices(),
+    {"path",
+     "the least total weight from one vertex to another",
+     pair_of_vertices(),
      [](QuerySetup& setup) {
        return std::visit([&](const auto& weights) { return make_path(setup, weights); },
                          setup.graph() != nullptr ? setup.graph()->graph.weights : Weights{});
      },
-     check_path});
+     check_path,
+     {},
+     blocks_for_lookups});
 
 }  // namespace
 }  // namespace blockgraph

@@ -35,17 +35,14 @@ routingkit() {
   awk "BEGIN { printf \"RoutingKit: index %.2f s, %d a second\n\", $index, $count / ($all - $one) }"
 }
 
+# Each query gets a new search, since one that is run again gives wrong distances in NetworKit 11.2.
 networkit() {
   OMP_NUM_THREADS=1 "$peer" -c '
 import sys, time, networkit
-graph = networkit.graphio.EdgeListReader(" ", 0).read(sys.argv[1])
+graph = networkit.graphtools.toUnweighted(networkit.graphio.EdgeListReader(" ", 0).read(sys.argv[1]))
 pairs = [tuple(map(int, line.split())) for line in open(sys.argv[2])]
-search = networkit.distance.BidirectionalBFS(graph, *pairs[0], False)
-start, hops = time.perf_counter(), []
-for source, target in pairs:
-    search.setSource(source)
-    search.setTarget(target)
-    hops.append(search.run().getDistance())
+start = time.perf_counter()
+hops = [networkit.distance.BidirectionalBFS(graph, *pair, False).run().getDistance() for pair in pairs]
 print(f"NetworKit: {len(pairs) / (time.perf_counter() - start):.0f} a second")
 open(sys.argv[3], "w").writelines("inf\n" if h > 1e18 else f"{h:.0f}\n" for h in hops)
 ' "$graph" "$work"/{pairs,theirs}

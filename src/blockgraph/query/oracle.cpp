@@ -16,6 +16,8 @@ namespace blockgraph {
 namespace {
 
 constexpr double largest_default_index = 2e9;
+constexpr std::uint64_t many_queries = 1000;
+constexpr std::uint32_t least_block_size = 4000;
 
 void ask_for_drawings(const Job& job, QuerySetup& setup) {
   for (const auto& [key, path] : job.query.drawings) setup.drawings[key];
@@ -126,21 +128,42 @@ Oracle::Oracle(const Job& job)
     outcome.seconds.partition += watch.seconds();
     notes.emplace_back("the vertex cut became an edge cut, with the same owners");
   }
+  check_ranks_agree();
+  outcome.rank = ranks.rank;
+}
+
+void Oracle::cut_finer() {
+  const BlockIndex blocks =
+      std::min(kind_.wanted_blocks, graph().graph.vertex_count() / least_block_size);
+  const bool cuts_well = graph().quality.boundary_vertices < graph().graph.vertex_count() / 20;
+  if (is_store(job_.graph) || job_.partition.blocks != 0 || graph().method != default_partitioner ||
+      !cuts_well || blocks <= graph().blocks.size())
+    return;
+  PartitionOptions options = job_.partition;
+  options.blocks = blocks;
+  outcome.graph = partition(graph().graph, options);
+  check_ranks_agree();
+}
+
+void Oracle::check_ranks_agree() const {
+  Ranks& ranks = ranks_of(job_);
   if (ranks.size > 1)
     agree({{"the checksum of the blocks", std::to_string(fingerprint(graph()))}}, ranks);
-  outcome.rank = ranks.rank;
 }
 
 void Oracle::prepare(std::uint64_t queries) {
   Stopwatch watch;
   // Every rank must choose the same method, and admit the same queries.
   Ranks& ranks = ranks_of(job_);
+  queries = ranks.broadcast(0, queries);
+  if (queries >= many_queries) cut_finer();
+  outcome.seconds.partition += watch.lap();
   const auto free = static_cast<double>(std::ranges::min(ranks.gather(available_memory())));
   job_.run.memory = job_.query.memory.value_or(free / 2);
   IndexKeeper keeper{job_, outcome.graph};
   QuerySetup setup{arguments_, &graph(), &keeper};
   ask_for_drawings(job_, setup);
-  setup.queries = ranks.broadcast(0, queries);
+  setup.queries = queries;
   setup.index_memory = job_.query.index_memory.value_or(std::min(largest_default_index, free / 4));
   program_ = bind_query(kind_, setup);
   stand_in_ = setup.stand_in;

@@ -48,6 +48,9 @@ class Oracle {
   std::uint64_t index_bytes = 0;
 
  private:
+  void cut_finer();
+  void check_ranks_agree() const;
+
   QueryKind kind_;
   Job job_;
   Arguments arguments_;

@@ -103,6 +103,10 @@ struct QueryKind {
 
   /// Keys of a job, such as `graph.format`, that hold unless they are given or a store is opened.
   std::map<std::string, std::string> defaults;
+
+  /// For many queries, a graph that cuts well gets up to this many blocks where it would have
+  /// fewer, unless the job or a store has chosen them.
+  BlockIndex wanted_blocks = 0;
 };
 
 /// Call it from a constant at namespace scope. A later kind of the same name replaces the earlier.
