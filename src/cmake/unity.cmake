@@ -4,8 +4,11 @@
 # Programs are compiled alone, so that what is inlined in one does not depend on the others.
 # BLOCKGRAPH_UNITY=ALL joins those too, for builds whose speed does not matter.
 function(blockgraph_unite target)
+  if(NOT BLOCKGRAPH_UNITY)
+    return()
+  endif()
   set_target_properties(${target} PROPERTIES
-    UNITY_BUILD ${BLOCKGRAPH_UNITY} UNITY_BUILD_MODE GROUP UNITY_BUILD_UNIQUE_ID registered)
+    UNITY_BUILD ON UNITY_BUILD_MODE GROUP UNITY_BUILD_UNIQUE_ID registered)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source)
