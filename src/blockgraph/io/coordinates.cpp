@@ -64,7 +64,7 @@ std::filesystem::path coordinates_beside(const std::filesystem::path& graph) {
   std::filesystem::path plain = without_compression_suffix(graph.string());
   if (plain.extension() != ".gr") return {};
   for (const std::string suffix : {"", ".gz", ".bz2", ".xz", ".zst"}) {
-    const auto path = std::filesystem::path{plain}.replace_extension(".co" + suffix);
+    auto path = std::filesystem::path{plain}.replace_extension(".co" + suffix);
     if (std::error_code error; std::filesystem::is_regular_file(path, error)) return path;
   }
   return {};

@@ -38,7 +38,7 @@ int describe_encoding(void* /*context*/, const XML_Char* name, XML_Encoding* enc
   bool one_byte_each = true;
   for (int code = 0; code < 256; ++code) {
     auto byte = static_cast<char>(code);
-    wchar_t character = -1;
+    int character = -1;  // As wide as a wchar_t.
     char* from = &byte;
     char* to = reinterpret_cast<char*>(&character);
     std::size_t from_size = 1;
