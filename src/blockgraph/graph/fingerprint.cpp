@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 #ifdef BLOCKGRAPH_XXH_DISPATCH
+#include <immintrin.h>
 #include <xxh_x86dispatch.h>  // Picks vector instructions at run time.
 #endif
 
@@ -9,8 +10,19 @@
 
 namespace blockgraph {
 
+#ifdef BLOCKGRAPH_XXH_DISPATCH
+// xxHash 0.8.1 returns with the upper halves of the vector registers in use. Until they are
+// cleared, every SSE instruction of this thread, and of any that it starts, waits for its
+// register's last value: PageRank then takes over twice as long.
+[[gnu::target("avx")]] static void clear_upper_halves() { _mm256_zeroupper(); }
+#endif
+
 std::uint64_t checksum(std::span<const char> bytes) {
-  return XXH3_64bits(bytes.data(), bytes.size());
+  const std::uint64_t sum = XXH3_64bits(bytes.data(), bytes.size());
+#ifdef BLOCKGRAPH_XXH_DISPATCH
+  if (__builtin_cpu_supports("avx")) clear_upper_halves();
+#endif
+  return sum;
 }
 
 std::uint64_t fingerprint(const BlockGraph& graph) {
