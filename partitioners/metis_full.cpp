@@ -5,8 +5,10 @@ namespace blockgraph {
 namespace {
 
 Assignment assign(const PartitionRequest& request) {
-  const Level level = finest_level(request.graph);
-  const BlockIndex blocks = block_count(request, cuts_well(level));
+  Level level = finest_level(request.graph);
+  choose_constraints(level);
+  const BlockIndex blocks =
+      block_count(request, level.total_weight().arcs == 0 && cuts_well(level));
   return {blocks, call_metis(level, blocks, request.seed)};
 }
 

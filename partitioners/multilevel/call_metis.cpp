@@ -20,12 +20,11 @@ namespace {
 constexpr std::uint64_t metis_limit = std::uint64_t{1} << 30;
 
 /// Weights of at least one whose sum is within METIS's limit.
-template <class T>
-Buffer<idx_t> scaled(const Buffer<T>& weights) {
+Buffer<idx_t> scaled(const Buffer<std::uint32_t>& weights) {
   const std::uint64_t total = std::accumulate(weights.begin(), weights.end(), std::uint64_t{0});
   const std::uint64_t divisor = total / (metis_limit - weights.size()) + 1;
   Buffer<idx_t> result;
-  for (const T weight : weights)
+  for (const std::uint32_t weight : weights)
     result.push_back(static_cast<idx_t>(std::max<std::uint64_t>(1, weight / divisor)));
   return result;
 }
@@ -33,14 +32,17 @@ Buffer<idx_t> scaled(const Buffer<T>& weights) {
 bool run_metis(const Level& level, BlockIndex blocks, std::uint64_t seed, idx_t* parts) {
   auto vertices = static_cast<idx_t>(level.size());
   auto part_count = static_cast<idx_t>(blocks);
-  idx_t constraints = 1;
+  idx_t constraints = level.total_weight().arcs > 0 ? 2 : 1;
   idx_t cut = 0;
   std::array<idx_t, METIS_NOPTIONS> options{};
   METIS_SetDefaultOptions(options.data());
   options[METIS_OPTION_SEED] = static_cast<idx_t>(seed % INT32_MAX);
-  Buffer<std::uint64_t> sums;
-  for (const Load load : level.weights) sums.push_back(load.sum());
-  auto weights = scaled(sums);
+  Buffer<std::uint32_t> loads;
+  for (const Load load : level.weights) {
+    loads.push_back(load.vertices);
+    if (constraints == 2) loads.push_back(load.arcs);
+  }
+  auto weights = scaled(loads);
   auto arc_weights = scaled(level.arc_weights);
   // This process has its own copy of the arrays, so METIS may do with them as it likes.
   const auto as_idx = [](const Buffer<std::uint32_t>& items) {
@@ -88,7 +90,7 @@ Labels call_metis(const Level& level, BlockIndex blocks, std::uint64_t seed) {
   if (blocks == 1 || level.size() < std::uint64_t{4} * blocks || level.targets.empty()) {
     return split_a_traversal(level, blocks);
   }
-  if (std::max<std::size_t>(level.targets.size(), level.size()) >= metis_limit) {
+  if (std::max(level.targets.size(), std::size_t{2} * level.size()) >= metis_limit) {
     give_up("cannot take a graph of over 2^29 edges");
   }
   if (level.arc_weights.empty()) return call_metis(without_parallels(level), blocks, seed);

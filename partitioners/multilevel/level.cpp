@@ -1,14 +1,10 @@
 #include "partitioners/multilevel/level.hpp"
 
-#include <optional>
-
 #include "blockgraph/support/random.hpp"
 
 namespace blockgraph {
 
-std::uint64_t Level::total_weight() const {
-  return std::accumulate(weights.begin(), weights.end(), Load{}).sum();
-}
+Load Level::total_weight() const { return std::accumulate(weights.begin(), weights.end(), Load{}); }
 
 Level finest_level(const Graph& graph) {
   const Id* sources = graph.sources.data();
@@ -30,6 +26,16 @@ Level finest_level(const Graph& graph) {
           graph.directed() || sources[row] == targets[row] ? 1 : 0;
   }
   return level;
+}
+
+void choose_constraints(Level& level) {
+  const Load total = level.total_weight();
+  double squares = 0;
+  for (const Load load : level.weights) squares += static_cast<double>(load.arcs) * load.arcs;
+  // Degrees are alike if their standard deviation is within half of their mean.
+  const double arcs = total.arcs;
+  if (squares * total.vertices > 1.25 * arcs * arcs || arcs + total.vertices > UINT32_MAX) return;
+  for (Load& load : level.weights) load = {load.vertices + load.arcs, 0};
 }
 
 bool cuts_well(const Level& level) {
@@ -75,9 +81,7 @@ Level contract(const Level& level, Labels& clusters) {
   constexpr std::size_t most_parts = 64;
   const std::size_t part_count = std::min(most_parts, level.targets.size() / 65536 + 1);
   std::vector<Level> parts(part_count);
-  std::vector<std::optional<Tally>> tallies(available_cores());
-  parallel_for(part_count, [&](std::size_t index, unsigned thread) {
-    Tally tally = tallies[thread] ? std::move(*tallies[thread]) : Tally{count};
+  Tallies{count}.share_out(part_count, [&](std::size_t index, Tally& tally) {
     Level part;
     for (std::size_t c = count * index / part_count; c < count * (index + 1) / part_count; ++c) {
       for (const std::uint32_t v : members[c]) {
@@ -93,7 +97,6 @@ Level contract(const Level& level, Labels& clusters) {
       });
     }
     parts[index] = std::move(part);
-    tallies[thread] = std::move(tally);
   });
   std::partial_sum(coarse.offsets.begin(), coarse.offsets.end(), coarse.offsets.begin());
   coarse.targets.resize(coarse.offsets.back());

@@ -14,10 +14,11 @@ struct Load {
   std::uint32_t vertices = 0;
   std::uint32_t arcs = 0;  ///< That leave the vertices.
 
-  std::uint64_t sum() const { return std::uint64_t{vertices} + arcs; }
   Load& operator+=(Load more) { return *this = {vertices + more.vertices, arcs + more.arcs}; }
   Load& operator-=(Load less) { return *this = {vertices - less.vertices, arcs - less.arcs}; }
   friend Load operator+(Load a, Load b) { return a += b; }
+  friend Load operator-(Load a, Load b) { return a -= b; }
+  bool within(Load cap) const { return (vertices <= cap.vertices) & (arcs <= cap.arcs); }
 };
 
 /// It has no loops, and ignores the user's weights: what counts is how many edges are cut.
@@ -28,7 +29,8 @@ struct Level {
   Buffer<Load> weights;
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(weights.size()); }
-  std::uint64_t total_weight() const;
+  std::uint32_t degree(std::uint32_t v) const { return offsets[v + 1] - offsets[v]; }
+  Load total_weight() const;
 
   /// Calls `visit(target, weight)` for each arc of `v`.
   template <class Visit>
@@ -43,6 +45,10 @@ struct Level {
 };
 
 Level finest_level(const Graph& graph);
+
+/// Where degrees are alike, even vertices are even arcs, and a second constraint would only cost
+/// edges. Such a level is left with one: each vertex counts as itself and its arcs.
+void choose_constraints(Level& level);
 
 /// Whether balls of a small block's size have few edges that leave them.
 bool cuts_well(const Level& level);
@@ -77,6 +83,27 @@ class Tally {
   Buffer<std::uint32_t> sums_;
   Buffer<std::uint32_t> seen_;
   std::size_t count_ = 0;
+};
+
+/// A tally for each core.
+class Tallies {
+ public:
+  explicit Tallies(std::size_t labels) : labels_{labels}, by_thread_(available_cores()) {}
+
+  /// A `parallel_for` of `task(index, tally)`.
+  template <class Task>
+  void share_out(std::size_t count, const Task& task) {
+    parallel_for(count, [&](std::size_t index, unsigned thread) {
+      // On the stack, its counter shares no cache line with another's.
+      Tally tally = by_thread_[thread] ? std::move(*by_thread_[thread]) : Tally{labels_};
+      task(index, tally);
+      by_thread_[thread] = std::move(tally);
+    });
+  }
+
+ private:
+  std::size_t labels_;
+  std::vector<std::optional<Tally>> by_thread_;
 };
 
 }  // namespace blockgraph

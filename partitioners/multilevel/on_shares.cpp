@@ -53,7 +53,7 @@ struct Slice {
 
 class Splitter {
  public:
-  Splitter(const PartitionRequest& request, Split split)
+  Splitter(const PartitionRequest& request, SplitLevel split)
       : request_{request},
         ranks_{*request.ranks},
         split_{split},
@@ -61,7 +61,7 @@ class Splitter {
 
   Assignment assign() {
     const Slice slice = finest_slice();
-    total_weight_ = ranks_.sum(slice.level.total_weight());
+    total_weight_ = ranks_.sum(std::uint64_t{slice.level.total_weight().vertices});
     total_arcs_ = ranks_.sum(slice.level.targets.size());
     Labels labels = split(slice);
     return {blocks_, std::move(labels)};
@@ -84,7 +84,7 @@ class Splitter {
         [&](unsigned /*from*/, Decoder& in) { arcs.push_back(in.read<Arc>()); });
     slice.lay_out(arcs, {});
     for (std::uint32_t v = 0; v < slice.level.size(); ++v)
-      slice.level.weights[v] = {1, slice.level.offsets[v + 1] - slice.level.offsets[v]};
+      slice.level.weights[v] = {1 + slice.level.degree(v), 0};
     return slice;
   }
 
@@ -135,7 +135,7 @@ class Splitter {
   }
 
   static std::uint32_t weight_of(const Slice& slice, std::size_t v) {
-    return static_cast<std::uint32_t>(slice.level.weights[v].sum());
+    return slice.level.weights[v].vertices;
   }
 
   /// Each vertex takes the label that it is tied to most strongly, if that has room. A rank counts
@@ -260,7 +260,7 @@ class Splitter {
 
   const PartitionRequest& request_;
   Ranks& ranks_;
-  Split split_;
+  SplitLevel split_;
   BlockIndex blocks_;
   std::uint64_t total_weight_ = 0;
   std::uint64_t total_arcs_ = 0;
@@ -269,7 +269,7 @@ class Splitter {
 
 }  // namespace
 
-Assignment split_shares(const PartitionRequest& request, Split split) {
+Assignment split_shares(const PartitionRequest& request, SplitLevel split) {
   return Splitter{request, split}.assign();
 }
 

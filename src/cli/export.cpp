@@ -9,7 +9,7 @@ namespace blockgraph::cli {
 namespace {
 
 Balance balance_named(const std::string& name) {
-  const std::vector<std::string> names{"vertices", "edges", "both"};
+  const std::vector<std::string> names{"vertices", "edges", "both", "metis"};
   const auto found = std::ranges::find(names, name);
   if (found == names.end())
     throw UsageError{"--balance cannot be " + quote(name) + ". " + suggestion(name, names)};
@@ -45,7 +45,7 @@ const auto export_command = add_command(
      {"graph."},
      {{"-o,--output", "NAME.graph, or - for standard output"},
       {"--id-map", "a table of each vertex's number in it (NAME.ids.tsv)"},
-      {"--balance", "what its vertex weights keep even: vertices (no weights), edges or both"}}});
+      {"--balance", "what weights keep even: vertices (none), edges, both, or as metis does"}}});
 
 }  // namespace
 }  // namespace blockgraph::cli

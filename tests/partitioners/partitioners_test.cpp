@@ -153,9 +153,19 @@ TEST_CASE("contracting first keeps the cut near plain METIS's, and the blocks ba
     BlockGraph quick = partition(graph, {.method = "metis", .blocks = 8});
     provide(quick, {});
     CHECK(quick.quality.cut_edges <
-          1.5 * static_cast<double>(
-                    partition(graph, {.method = "metis-full", .blocks = 8}).quality.cut_edges));
+          1.25 * static_cast<double>(
+                     partition(graph, {.method = "metis-full", .blocks = 8}).quality.cut_edges));
     CHECK(quick.edge_imbalance() < 1.1);
+  }
+}
+
+TEST_CASE("metis keeps both vertices and edges even on power-law graphs") {
+  for (const char* family : {"kron", "social"}) {
+    for (const BlockIndex blocks : {2, 16}) {
+      const Measures found = measures(generate({family, 14, 6}), {.blocks = blocks});
+      CHECK(found.vertex_imbalance < 1.05);
+      CHECK(found.edge_imbalance < 1.05);
+    }
   }
 }
 

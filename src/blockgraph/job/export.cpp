@@ -8,13 +8,17 @@
 namespace blockgraph {
 namespace {
 
-void write_level(const Level& level, Balance balance, OutputFile& file) {
+void write_level(Level level, Balance balance, OutputFile& file) {
+  if (balance == Balance::metis) choose_constraints(level);
+  const bool by_vertices = balance == Balance::both || balance == Balance::metis;
+  const bool by_arcs =
+      balance != Balance::vertices && (!by_vertices || level.total_weight().arcs > 0);
   const bool has_parallels =
       std::ranges::any_of(level.arc_weights, [](auto edges) { return edges > 1; });
   std::string header = fmt::format("{} {}", level.size(), level.targets.size() / 2);
   if (has_parallels || balance != Balance::vertices)
     header += fmt::format(" 0{:d}{:d}{}", balance != Balance::vertices, has_parallels,
-                          balance == Balance::both ? " 2" : "");
+                          by_vertices && by_arcs ? " 2" : "");
   file.write(header + "\n");
   file.write_rows(level.size(), [&](std::size_t v, Buffer<char>& out) {
     const std::size_t start = out.size();
@@ -23,8 +27,8 @@ void write_level(const Level& level, Balance balance, OutputFile& file) {
       const fmt::format_int digits{number};
       out.append({digits.data(), digits.size()});
     };
-    if (balance == Balance::both) add(level.weights[v].vertices);
-    if (balance != Balance::vertices) add(level.weights[v].arcs);
+    if (by_vertices) add(level.weights[v].vertices);
+    if (by_arcs) add(level.weights[v].arcs);
     level.each_arc(static_cast<std::uint32_t>(v), [&](std::uint32_t u, std::uint32_t edges) {
       add(u + 1);
       if (has_parallels) add(edges);

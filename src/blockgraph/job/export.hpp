@@ -6,7 +6,8 @@
 namespace blockgraph {
 
 /// What an outside partitioner should keep even.
-enum class Balance { vertices, edges, both };
+/// `metis` is what that method keeps even on this graph.
+enum class Balance { vertices, edges, both, metis };
 
 struct ExportOptions {
   std::filesystem::path output;
