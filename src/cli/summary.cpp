@@ -7,10 +7,6 @@
 namespace blockgraph::cli {
 namespace {
 
-std::string duration(double seconds) {
-  return seconds < 1 ? fmt::format("{:.3g} ms", seconds * 1000) : fmt::format("{:.2f} s", seconds);
-}
-
 std::string fact_text(const Cell& value, const Names& ids) {
   if (const auto* real = std::get_if<double>(&value)) return fmt::format("{:.10g}", *real);
   return printable(cell_text(value, ids));
@@ -61,6 +57,10 @@ std::string time_line(const Outcome& outcome) {
 }
 
 }  // namespace
+
+std::string duration(double seconds) {
+  return seconds < 1 ? fmt::format("{:.3g} ms", seconds * 1000) : fmt::format("{:.2f} s", seconds);
+}
 
 std::string line(std::string_view label, const std::string& text) {
   return fmt::format("{:<11}{}\n", label, text);

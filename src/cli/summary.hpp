@@ -5,6 +5,8 @@
 
 namespace blockgraph::cli {
 
+std::string duration(double seconds);
+
 /// A label, and text in a column beside it.
 std::string line(std::string_view label, const std::string& text);
 
