@@ -12,7 +12,7 @@ using Hops = std::uint32_t;
 
 struct Bfs : Program<Hops> {
   using EdgeWeight = Unit;
-  static constexpr Needs needs{.vertex_cut = true};
+  static constexpr Needs needs{.vertex_cut = true, .pulls = true};
   static constexpr Hops initial = unreached<Hops>;
   static constexpr bool order_free = true;
   static constexpr auto extend = [](Hops hops, Unit /*weight*/) { return hops + 1; };
@@ -26,7 +26,7 @@ struct Bfs : Program<Hops> {
   void compute(Step& step) const {
     Search search{step};
     for (const auto [v, hops] : step.inbox()) search.offer(v, hops);
-    search.pull_dense_levels(step);
+    search.pull_dense_levels();
     for (const Vertex v : search.run(extend)) share(step, v, step.values()[v]);
   }
 

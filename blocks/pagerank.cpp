@@ -9,7 +9,8 @@
 namespace blockgraph {
 namespace {
 
-struct PageRank : Program<double, double, Buffer<double>, double> {
+// Until the last iteration, a vertex's value is the share of its rank that each out-edge carries.
+struct PageRank : Program<double, double, Nothing, double> {
   static constexpr Needs needs{.in_edges = true, .vertex_cut = true};
 
   std::uint64_t iterations;
@@ -19,33 +20,20 @@ struct PageRank : Program<double, double, Buffer<double>, double> {
         damping{p.real("damping", "the chance of following an edge", 0.85, {0, 1})} {}
 
   void compute(Step& step) const {
-    Buffer<double>& shares = step.state();
-    if (!receive_items<double>(step, step.reversed(), shares)) return;
-    const View graph = step.graph();
-    const bool is_last = iteration(step) == iterations;
-    // Ranks live on only as shares, so until the last round they stay in memory that is in the
-    // cache.
-    auto& passing = step.scratch<Buffer<double>>();
-    passing.resize(graph.size());
-    const std::span<double> ranks = is_last ? step.values() : passing;
+    if (!receive_values(step, step.reversed())) return;
+    const auto values = step.values();
     const double vertices = step.vertex_count();
     if (step.round() == 0) {
-      shares.resize(graph.size() + 1, 0);
-      std::ranges::fill(ranks, 1 / vertices);
+      std::ranges::fill(values, 1 / vertices);
     } else {
       const double base = (1 - damping + damping * step.total()) / vertices;
-      sum_over_neighbours<double>(step, step.reversed(), shares, ranks,
-                                  [&](double sum) { return base + damping * sum; });
+      sum_values_of_neighbours(step, step.reversed(), [=, damping = damping](Vertex v, double sum) {
+        values[v] = base + damping * sum;
+      });
     }
-    if (is_last) return;
-
-    double dangling = 0;
-    for (const Vertex v : graph.owned()) {
-      shares[v] = ranks[v] / std::max(graph.whole_degree(v), 1U);
-      dangling += graph.whole_degree(v) == 0 ? ranks[v] : 0;
-    }
-    for (const Vertex v : graph.boundary()) step.publish(v, shares[v]);
-    step.add(dangling);
+    if (iteration(step) == iterations) return;
+    step.add(divide_by_degrees(step.graph(), values));
+    publish_all<double>(step, values);
     step.again();
   }
 

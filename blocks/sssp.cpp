@@ -31,8 +31,11 @@ struct Sssp : Program<Distance> {
   void report(Report<Distance>& out) const { describe(out, std::identity{}); }
 };
 
-const auto registered = register_program("sssp", "weighted distance from a source to each vertex",
-                                         [](Params& p) { return make_search<Sssp>(p); });
+const auto registered =
+    register_program("sssp", "weighted distance from a source to each vertex", [](Params& p) {
+      return has_short_paths(p) ? make_search<Sssp<std::uint32_t, std::uint32_t>>(p)
+                                : make_search<Sssp>(p);
+    });
 
 }  // namespace
 }  // namespace blockgraph

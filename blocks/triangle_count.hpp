@@ -3,7 +3,8 @@
 // Each edge points at its end of greater degree, ties going to the greater id, so every triangle is
 // found once, at its lowest corner, and no list of higher neighbours is longer than the square root
 // of twice the edges. Four rounds: boundary vertices publish their degrees, then their lists;
-// blocks count; and ghosts send their counts home.
+// blocks count; and ghosts send their counts home. A small block of low degree counts the triangles
+// of its interior directly, and leaves only its boundary to these rounds.
 #pragma once
 
 #include <tsl/robin_map.h>
@@ -27,6 +28,7 @@ struct CornerNews {
 struct HigherNeighbours {
   std::vector<std::uint32_t> offsets{0};
   std::vector<std::uint32_t> entries;
+  Vertex listed = 0;  ///< The owned vertices from here on have all of their triangles already.
 
   std::span<const std::uint32_t> of(Vertex v) const {
     return {entries.data() + offsets[v], entries.data() + offsets[v + 1]};
@@ -43,7 +45,7 @@ struct TriangleCount : Program<Corner, CornerNews, HigherNeighbours> {
     const auto corners = step.values();
     if (step.round() < 2) step.again();
     if (step.round() == 0) {
-      for (const Vertex v : graph.owned()) corners[v].degree = graph.degree(v);
+      count_inner(step);
       for (const Vertex v : graph.boundary()) step.publish(v, {graph.degree(v), {}});
     } else if (step.round() == 1) {
       for (const auto& [ghost, news] : step.inbox())
@@ -57,6 +59,16 @@ struct TriangleCount : Program<Corner, CornerNews, HigherNeighbours> {
     }
   }
 
+  static void count_inner(Step& step) {
+    const View graph = step.simple();
+    const auto inner =
+        ByWays && step.directed() ? std::span<const std::uint32_t>{} : inner_triangles(step);
+    const auto corners = step.values();
+    for (const Vertex v : graph.owned())
+      corners[v] = {inner.empty() ? 0 : inner[v] * (ByWays ? 2 : 1), graph.degree(v)};
+    step.state().listed = inner.empty() ? step.block().owned : step.block().boundary;
+  }
+
   static void orient(Step& step) {
     const View graph = step.simple();
     const auto ways = step.block().simple_ways;
@@ -66,16 +78,18 @@ struct TriangleCount : Program<Corner, CornerNews, HigherNeighbours> {
     auto& entries = step.scratch<Buffer<std::uint32_t>>();
     entries.resize(num_edges(graph) + 1);
     HigherNeighbours& higher = step.state();
-    higher.offsets.resize(graph.size() + 1);
+    higher.offsets.reserve(graph.size() + 1);
     std::uint32_t kept = 0;
-    for (const Vertex v : graph.owned()) {
+    const Vertex listed = higher.listed;
+    for (Vertex v = 0; v < listed; ++v) {
       const std::uint64_t own = height(v);
       for (const Edge e : graph.edges_from(v)) {
         entries[kept] = 2 * e.target + (ways.empty() ? 1 : ways[e.index] - 1);
-        kept += height(e.target) > own ? 1 : 0;
+        kept += (height(e.target) > own) & ((e.target < listed) | graph.is_ghost(e.target));
       }
-      higher.offsets[v + 1] = kept;
+      higher.offsets.push_back(kept);
     }
+    higher.offsets.resize(graph.size() + 1, kept);
     higher.entries.assign(entries.begin(), entries.begin() + kept);
     CornerNews news;
     for (const Vertex v : graph.boundary()) {
@@ -116,7 +130,7 @@ struct TriangleCount : Program<Corner, CornerNews, HigherNeighbours> {
       return static_cast<std::uint8_t>(ByWays ? entry % 2 + 1 : 1);
     };
     std::vector<std::uint8_t> side_from_u(graph.size());
-    for (const Vertex u : graph.owned()) {
+    for (Vertex u = 0; u < higher.listed; ++u) {
       if (higher.of(u).size() < 2) continue;
       for (const auto w : higher.of(u)) side_from_u[w / 2] = worth(w);
       for (const auto v : higher.of(u)) {

@@ -4,6 +4,7 @@
 
 #include "blockgraph/graph/block_graph.hpp"
 #include "blockgraph/graph/grouping.hpp"
+#include "blockgraph/graph/hubs.hpp"
 #include "blockgraph/graph/slots.hpp"
 #include "blockgraph/support/arena.hpp"
 #include "blockgraph/support/error.hpp"
@@ -119,9 +120,12 @@ void lay_out(BlockGraph& cut, Adjacency Block::*side, const Array<Weight>& weigh
 
     auto& local = local_indexes[thread];
     local.resize(ends.positions.size());
+    Buffer<std::uint8_t> classes{cut.small_world ? block.size() : 0};
     for (Vertex v = 0; v < block.size(); ++v) {
       const Address at = cut.vertex_cut ? Address{block.index, v} : block.address(v);
-      local[ends.starts[at.block] + at.vertex] = v;
+      const std::uint32_t place = ends.starts[at.block] + at.vertex;
+      local[place] = v;
+      if (cut.small_world) classes[v] = degree_class(offsets[place + 1] - offsets[place]);
     }
     for (Vertex& target : std::span{writable_targets + first, count}) {
       // The bound matters only for a forged store, whose table and ghosts may disagree.
@@ -136,6 +140,9 @@ void lay_out(BlockGraph& cut, Adjacency Block::*side, const Array<Weight>& weigh
     if (needs.weights) arcs.weights = all_weights.slice(first, count);
     if (needs.rows) arcs.rows = all_rows.slice(first, count);
     add_slots(block, arcs, arena);
+    if (cut.small_world)
+      arcs.leads =
+          arena.make<Vertex>(block.owned, [&](auto all) { find_leads(arcs, classes, all); });
     block.*side = std::move(arcs);
     ++progress().done;
   });
@@ -189,6 +196,7 @@ void add_simple_view(Block& block, bool directed, const Arena& arena) {
     return arena.make<T>(items.size(), [&](auto into) { std::ranges::copy(items, into.begin()); });
   };
   block.simple = {.offsets = packed(offsets), .targets = packed(targets)};
+  add_slots(block, block.simple, arena);
   block.simple_ways = packed(ways);
 }
 

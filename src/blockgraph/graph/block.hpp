@@ -3,7 +3,7 @@
 //     0 ......... boundary ......... owned ......... size
 //     | boundary vertices | interior vertices | ghosts |
 //
-// Within each of the first two runs ids ascend or, in a small world, degrees fall. Ghosts are
+// Within each of the first two runs ids ascend, except in a small world. Ghosts are
 // sorted by their owner's address, and stand for in- and out-neighbours alike.
 //
 // Under an edge cut a block has every arc of its owned vertices, and ghosts have none. Under a

@@ -3,6 +3,7 @@
 #include <boost/sort/spreadsort/integer_sort.hpp>
 
 #include "blockgraph/graph/grouping.hpp"
+#include "blockgraph/graph/hubs.hpp"
 #include "blockgraph/graph/repeats.hpp"
 #include "blockgraph/support/arena.hpp"
 
@@ -148,11 +149,15 @@ BlockGraph cut_into_blocks(Graph graph, const Assignment& assignment, std::strin
     for (const Id id : list) on_boundary[rank(id)] = true;
   }
 
+  cut.small_world = assignment.small_world.value_or(
+      is_small_world(vertices, cut.graph.edge_count(), cut.quality.cut_edges));
+  const Buffer<Id> order = cut.small_world ? hubs_first(cut.graph) : Buffer<Id>{};
   Buffer<std::uint32_t> positions{vertices};
   Buffer<Id> by_position{vertices};
   const auto runs = group_into(
       2 * std::size_t{assignment.blocks}, vertices,
-      [&](std::size_t i, auto&& emit) {
+      [&](std::size_t place, auto&& emit) {
+        const std::size_t i = order.empty() ? place : rank(order[place]);
         emit(2 * assignment.block_of[i] + (on_boundary[i] ? 0 : 1), i);
       },
       [](std::size_t /*entries*/) {},

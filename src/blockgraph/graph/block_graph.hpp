@@ -19,6 +19,9 @@ struct Assignment {
   /// A vertex cut also gives each edge a block, by row. `block_of` then says which copy of a vertex
   /// owns it.
   std::optional<Buffer<BlockIndex>> block_of_edge;
+
+  /// Set by one who cuts only a part of a graph, as `is_small_world` says of the whole.
+  std::optional<bool> small_world;
 };
 
 /// What a program reads besides out-edges. Nothing else is built for it.
@@ -76,7 +79,7 @@ struct BlockGraph {
   Array<std::uint32_t> starts;     ///< How many vertices the blocks before each one own.
   Array<std::uint32_t> positions;  ///< By id: its block's start plus its index there.
 
-  /// Whether degrees are high or most vertices lie on a boundary. Hubs are then numbered first.
+  /// Whether degrees are high or many edges are cut. hubs.hpp gives the layout of such a graph.
   bool small_world = false;
 
   bool vertex_cut = false;

@@ -1,6 +1,7 @@
 #include "blockgraph/graph/shard.hpp"
 
 #include "blockgraph/graph/grouping.hpp"
+#include "blockgraph/graph/hubs.hpp"
 #include "blockgraph/graph/repeats.hpp"
 #include "blockgraph/graph/route_rows.hpp"
 
@@ -57,13 +58,16 @@ Shard::Shard(Graph share, Assignment assignment, bool keeps_weights, Ranks& rank
   if (share.simplified) simplify(share);
   if (!share.directed()) fold_mirrors(share);
   if (!keeps_weights) std::tie(share.weights, share.weight_name) = std::pair{Weights{}, ""};
-  near_ = cut_into_blocks(std::move(share), assignment, {});
 
-  graph.graph = near_.graph;
+  graph.graph = near_.graph = share;
   graph.graph.ids = ids;
   graph.graph.vertex_attributes = std::move(vertex_attributes);
   graph.blocks.resize(assignment.blocks);
   add_up(assignment);
+  assignment.small_world = graph.small_world =
+      is_small_world(ids.count, graph.graph.edge_count(), graph.quality.cut_edges);
+
+  near_ = cut_into_blocks(std::move(share), assignment, {});
   learn_positions(near);
   for (const BlockIndex block : held_) address_ghosts(block, near);
   learn_copies();
@@ -94,6 +98,7 @@ void Shard::add_up(const Assignment& assignment) {
   for (const auto& [part, count] : ranks_.gather(std::pair{own, rows.size() + 1})) {
     summary.typical += part.typical * static_cast<double>(count) / all_rows;
     summary.total += part.total;
+    summary.greatest = std::max(summary.greatest, part.greatest);
     summary.least = std::min(summary.least, part.least);
   }
   graph.quality.cut_edges = ranks_.sum(cut_edges);

@@ -12,6 +12,7 @@
 #include "blockgraph/io/store_file.hpp"
 #include "blockgraph/support/mapped_file.hpp"
 #include "blockgraph/support/parallel.hpp"
+#include "blockgraph/support/wide_vectors.hpp"
 #include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
@@ -19,13 +20,6 @@ namespace blockgraph {
 using namespace store_format;
 
 namespace {
-
-// The checks are loops over whole arrays, so wider vectors shorten the wait before a run.
-#if defined(__x86_64__) && !defined(__clang__)
-#define WITH_WIDE_VECTORS [[gnu::flatten, gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
-#else
-#define WITH_WIDE_VECTORS
-#endif
 
 template <class T>
 bool all_below(std::span<const T> items, std::uint64_t bound) {

@@ -68,6 +68,11 @@ struct FrontierVisitor : boost::bfs_visitor<> {
         __builtin_prefetch(weight.all + first);
         __builtin_prefetch(weight.all + first + 16);
       }
+      if constexpr (requires { frontier->expect(v); }) {
+        const std::uint32_t* next = arcs.offsets.data() + queued[1];
+        for (const Vertex target : arcs.targets.subspan(next[0], std::min(next[1] - next[0], 64U)))
+          frontier->expect(target);
+      }
     }
     frontier->enter(v);
   }
@@ -119,7 +124,8 @@ template <class Weight, class Graph, class Frontier>
 /// `frontier` is Boost's queue (`empty`, `top`, `pop`, `push`), shows what is `queued`, and yields
 /// only vertices that may have arcs.
 /// For each it gets `enter(v)`, then `reach(target, weight)` for each arc. It may also be given
-/// `reach(v, 0)` for the vertex itself, which must change nothing.
+/// `reach(v, 0)` for the vertex itself, which must change nothing. If it has `expect(target)`, that
+/// is called a little ahead of `reach`.
 template <class Weight, class Frontier>
 void visit_frontier(const View& view, Frontier frontier) {
   if constexpr (!std::is_same_v<Weight, Edge>) {

@@ -1,9 +1,13 @@
 #pragma once
 
-#include "blockgraph/program/step.hpp"
+#include <array>
+
+#include "blockgraph/program/sheets.hpp"
+#include "blockgraph/program/sweeps.hpp"
 
 namespace blockgraph {
 
+// These are inlined so that what `receive` adds up can stay in registers.
 namespace detail {
 
 template <class T>
@@ -14,24 +18,56 @@ T sum_of(std::span<const Vertex> neighbours, const T* items) {
 }
 
 template <std::uint32_t Width, class T, class Receive>
-void sum_slots(const View& view, const T* items, const Receive& receive) {
-  const SlotView<Width> graph{view};
-  const Vertex zero = view.size();
+[[gnu::always_inline]] inline void sum_slots(const View& view, const T* items,
+                                             const Receive& receive) {
+  constexpr Vertex batch = 128;
+
+  const auto zero = static_cast<std::uint16_t>(view.size());
   std::uint64_t spilled = 0;
-  for (const Vertex v : view.owned()) {
-    T sum{};
-    if (graph.spills(v)) [[unlikely]] {
-      sum = sum_of(view.neighbours(v), items);
-      spilled += view.degree(v);
-    } else {
-      for (std::size_t i = 0; i < Width; ++i) {
-        const Vertex neighbour = graph.slots[std::size_t{v} * Width + i];
-        sum += items[neighbour + (zero - v) * static_cast<Vertex>(neighbour == v)];
+  std::array<std::uint16_t, std::size_t{batch} * Width> rows;
+  for (Vertex first = 0, owned = view.block().owned; first < owned; first += batch) {
+    const Vertex count = std::min(batch, owned - first);
+    copy_slots(view, first, count, zero, rows.data());
+    for (Vertex i = 0; i < count; ++i) {
+      const std::uint16_t* row = &rows[std::size_t{i} * Width];
+      T sum = items[row[0]] + items[row[1]];
+      for (std::size_t slot = 2; slot < Width; slot += 2)
+        sum += items[row[slot]] + items[row[slot + 1]];
+      if (row[0] == zero) [[unlikely]] {
+        sum = sum_of(view.neighbours(first + i), items);
+        spilled += view.degree(first + i);
       }
+      receive(first + i, sum);
     }
-    receive(v, sum);
   }
   view.count_scanned(num_edges(view) - spilled);
+}
+
+template <class T, class Receive>
+[[gnu::always_inline]] inline void sum_rows(const View& view, const T* items,
+                                            const Receive& receive) {
+  // Each mispredicted end of a row drains the loads in flight, so items are fetched well ahead.
+  constexpr std::size_t ahead = 48;
+  const std::uint32_t* offsets = view.arcs().offsets.data();
+  const std::span<const Vertex> targets = view.arcs().targets;
+  for (const Vertex v : view.owned()) {
+    const std::size_t last = offsets[v + 1];
+    const Vertex* coming = targets.data() + (last + ahead < targets.size() ? ahead : 0);
+    std::array<T, 2> sums{};
+    std::size_t arc = offsets[v];
+    for (; arc + 1 < last; arc += 2) {
+      __builtin_prefetch(items + coming[arc]);
+      __builtin_prefetch(items + coming[arc + 1]);
+      sums[0] += items[targets[arc]];
+      sums[1] += items[targets[arc + 1]];
+    }
+    if (arc < last) {
+      __builtin_prefetch(items + coming[arc]);
+      sums[0] += items[targets[arc]];
+    }
+    receive(v, sums[0] + sums[1]);
+  }
+  view.count_scanned(offsets[view.block().owned]);
 }
 
 }  // namespace detail
@@ -39,63 +75,54 @@ void sum_slots(const View& view, const T* items, const Receive& receive) {
 /// Calls `receive(v, sum)` for each owned vertex in turn, with the sum of its neighbours' items.
 /// `items` has an element for each vertex and ghost, and then one more that is zero.
 template <class T, class Receive>
-void sum_over_neighbours(const View& view, std::span<const T> items, const Receive& receive) {
+[[gnu::always_inline]] inline void sum_over_neighbours(const View& view, std::span<const T> items,
+                                                       const Receive& receive) {
   if (view.arcs().width == 4) return detail::sum_slots<4>(view, items.data(), receive);
   if (view.arcs().width == 8) return detail::sum_slots<8>(view, items.data(), receive);
-  // Each mispredicted end of a row drains the loads in flight, so items are fetched well ahead.
-  constexpr std::size_t ahead = 48;
-  const std::span<const Vertex> targets = view.arcs().targets;
-  for (const Vertex v : view.owned()) {
-    const auto neighbours = view.neighbours(v);
-    const bool far_from_end =
-        targets.data() + targets.size() - (neighbours.data() + neighbours.size()) >
-        std::ptrdiff_t{ahead};
-    const std::size_t lead = far_from_end ? ahead : 0;
-    T sum{};
-    for (const Vertex& neighbour : neighbours) {
-      __builtin_prefetch(items.data() + (&neighbour)[lead]);
-      sum += items[neighbour];
-    }
-    receive(v, sum);
-  }
+  detail::sum_rows(view, items.data(), receive);
 }
 
-// The rest is for programs that iterate in lockstep, and whose only mail is each boundary vertex
-// publishing its item. Under a vertex cut an iteration takes a second round, in which ghosts sum
-// over their own arcs for their owners.
+// The rest is for programs that iterate in lockstep, and whose only mail is `publish_all` of their
+// values. Under a vertex cut an iteration takes a second round, in which ghosts sum over their own
+// arcs for their owners.
 
-/// How many times items have been published and summed before this step, or in it.
+/// How many times values have been published and summed before this step, or in it.
 inline std::uint64_t iteration(const BlockStep& step) {
   return step.round() / (step.block().vertex_cut ? 2 : 1);
 }
 
-/// Takes the published items from the inbox. If it returns false the round has gone on ghosts'
-/// sums, and the step should end. The total is carried over such a round.
-template <class T, class Step>
-bool receive_items(Step& step, const View& view, std::span<T> items) {
-  const bool vertex_cut = step.block().vertex_cut;
-  if (vertex_cut && step.round() % 2 == 0) return true;
-  for (const auto& [ghost, item] : step.inbox()) items[ghost] = item;
-  if (!vertex_cut) return true;
+/// Gives ghosts their published values. If it returns false the round has gone on ghosts' sums,
+/// and the step should end. The total is carried over such a round.
+template <class Step>
+bool receive_values(Step& step, const View& view) {
+  read_published(step, step.values());
+  if (!step.block().vertex_cut || step.round() % 2 == 0) return true;
   for (const Vertex ghost : view.ghosts()) {
     if (view.degree(ghost) > 0)
-      step.send(ghost, detail::sum_of(view.neighbours(ghost), items.data()));
+      step.send(ghost, detail::sum_of(view.neighbours(ghost), step.values().data()));
   }
   if (step.block().index == 0) step.add(step.total());
   step.again();
   return false;
 }
 
-/// Sets each owned vertex's result to `finish(sum)`, with the sum over all of its neighbours in any
-/// block. Call it once `receive_items` has returned true.
-template <class T, class Step, class Finish>
-void sum_over_neighbours(Step& step, const View& view, std::span<const T> items,
-                         std::span<T> results, const Finish& finish) {
-  if (!step.block().vertex_cut)
-    return sum_over_neighbours(view, items, [&](Vertex v, T sum) { results[v] = finish(sum); });
-  for (const Vertex v : view.owned()) results[v] = detail::sum_of(view.neighbours(v), items.data());
-  for (const auto& [v, part] : step.inbox()) results[v] += part;
-  for (const Vertex v : view.owned()) results[v] = finish(results[v]);
+/// Calls `receive(v, sum)` for each owned vertex, with the sum of its neighbours' values in any
+/// block as they were before the call. Call it once `receive_values` has returned true.
+template <class Step, class Receive>
+[[gnu::always_inline]] inline void sum_values_of_neighbours(Step& step, const View& view,
+                                                            const Receive& receive) {
+  using Value = typename Step::Value;
+  // The copy also brings a small block's values into the cache, in one stream.
+  auto& [items, elsewhere] = step.template scratch<std::array<Buffer<Value>, 2>>();
+  items.clear();
+  items.append(step.values());
+  items.push_back({});
+  if (!step.block().vertex_cut) return sum_over_neighbours<Value>(view, items, receive);
+  elsewhere.clear();
+  elsewhere.resize(step.block().owned, {});
+  for (const auto& [v, part] : step.inbox()) elsewhere[v] += part;
+  for (const Vertex v : view.owned())
+    receive(v, elsewhere[v] + detail::sum_of(view.neighbours(v), items.data()));
 }
 
 }  // namespace blockgraph

@@ -92,6 +92,15 @@ struct WithParents : Program<Route<Distance>, Route<Distance>, std::vector<Dista
   }
 };
 
+/// Whether the graph's weights are 32-bit integers, and so is any sum of them along a path.
+inline bool has_short_paths(const Params& params) {
+  const BlockGraph* graph = params.graph();
+  if (graph == nullptr || graph->graph.weights.index() != 0) return false;
+  const WeightSummary& weights = graph->weight_summary;
+  const double longest = std::min(weights.total, weights.greatest * graph->graph.vertex_count());
+  return longest + weights.greatest < UINT32_MAX;
+}
+
 /// Makes the search, with parents if the `parents` flag is set.
 template <class Base>
 std::unique_ptr<AnyProgram> make_search(Params& params) {

@@ -1,12 +1,15 @@
-// A first, cheap pass puts nearly every vertex in a patch with its neighbours: a flood where the
-// block has padded slots, and elsewhere two edges of each vertex, as in Sutton, Ben-Nun and Barak's
-// Afforest. Disjoint sets then join the patches that the remaining edges tie together.
+// A first, cheap pass puts nearly every vertex in a patch with its neighbours. Where degrees are
+// very low that is a flood. Elsewhere one patch, the core, is grown from below, and then its
+// edges need not be read, as in Sutton, Ben-Nun and Barak's Afforest. Disjoint sets then join the
+// patches that the remaining edges tie together.
 #include "blockgraph/program/pieces.hpp"
 
 #include <boost/pending/disjoint_sets.hpp>
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
 #include "blockgraph/program/frontier.hpp"
+#include "blockgraph/program/marks.hpp"
+#include "blockgraph/program/sheets.hpp"
 
 namespace blockgraph {
 namespace {
@@ -14,12 +17,17 @@ namespace {
 using Piece = Pieces::Piece;
 constexpr Piece no_piece = UINT32_MAX;
 constexpr Piece unmet_ghost = 0;
+constexpr Piece core_patch = 1;
+
+/// On a published delegate: its piece has not read all of its edges to ghosts.
+constexpr Vertex core_flag = Vertex{1} << 31;
 
 struct Workspace {
   Buffer<Vertex> queue;
   Buffer<Piece> parents;
   Buffer<std::uint8_t> ranks;
   Buffer<Piece> numbers;
+  Marks core;
 };
 
 /// Numbers floods from one upwards, so that taking the least leaves any earlier mark alone.
@@ -80,36 +88,72 @@ Piece flood_patches(const View& graph, std::span<Piece> patch_of, Workspace& wor
   return floods;
 }
 
-Piece sample_patches(const View& graph, std::span<Piece> patch_of, Workspace& work) {
-  const Adjacency& arcs = graph.arcs();
-  const Vertex count = graph.block().with_arcs();
-  auto sets = fresh_sets(work, count);
-  for (const Vertex v : graph.with_arcs()) {
-    if (graph.degree(v) == 0) continue;
-    for (const Vertex other :
-         {arcs.targets[arcs.offsets[v]], arcs.targets[arcs.offsets[v + 1] - 1]}) {
-      sets.union_set(v, other < count ? other : v);
+/// A short search from the first vertex, which in a small world is the greatest hub.
+void seed_core(const View& graph, Marks& core, Buffer<Vertex>& queue) {
+  core.reset(graph.size());
+  queue.clear();
+  if (graph.with_arcs().empty()) return;
+  core.set(0);
+  queue.push_back(0);
+  for (std::size_t i = 0, read = 0; i < queue.size() && read <= graph.size() / 32; ++i) {
+    read += graph.degree(queue[i]);
+    for (const Vertex v : graph.neighbours(queue[i])) {
+      if (!core.has(v)) queue.push_back(v);
+      core.set(v);
     }
   }
-  for (const Vertex v : graph.with_arcs()) patch_of[v] = sets.find_set(v) + 1;
-  return count;
+}
+
+/// Each vertex outside the core is a patch, and is listed in the queue.
+Piece core_patches(const View& graph, std::span<Piece> patch_of, Workspace& work) {
+  Marks& core = work.core;
+  seed_core(graph, core, work.queue);
+  // Another look is worth its while if the last one left less than half of what it faced.
+  for (std::size_t faced = num_edges(graph);;) {
+    const std::size_t left = look_for_marks(
+        graph, core, [&](Vertex v) { return !core.has(v); }, [&](Vertex v) { core.set(v); });
+    if (2 * left >= std::exchange(faced, left) || left <= graph.size() / 8) break;
+  }
+  const Vertex count = graph.block().with_arcs();
+  std::ranges::fill(patch_of.first(count), core_patch);
+  work.queue.clear();
+  for (Marks::Word& word : core.words()) word = ~word;
+  core.each_below(count, [&](Vertex v) {
+    work.queue.push_back(v);
+    patch_of[v] = core_patch + static_cast<Piece>(work.queue.size());
+  });
+  return core_patch + static_cast<Piece>(work.queue.size());
+}
+
+/// Whether a core leaves its edges to ghosts for their owners to find.
+bool spares_core(const BlockStep& step) {
+  return step.small_world() && !step.directed() && !step.block().vertex_cut &&
+         step.block().out.width != 4;
 }
 
 /// Joins patches, and renumbers them as pieces from zero. Returns how many pieces there are.
 Piece join_patches(const BlockStep& step, std::span<Piece> piece_of, Workspace& work) {
   const View graph = step.graph();
-  const bool floods = graph.arcs().width != 0;
+  const bool floods = graph.arcs().width == 4;
   std::ranges::fill(piece_of.subspan(step.block().owned), unmet_ghost);
-  const Piece patches = (floods ? flood_patches : sample_patches)(graph, piece_of, work);
+  const Piece patches = (floods ? flood_patches : core_patches)(graph, piece_of, work);
   auto sets = fresh_sets(work, patches + 1);
-  // A flood of an undirected graph misses only the edges to ghosts.
-  for (const Vertex v : floods && !step.directed() ? graph.boundary() : graph.with_arcs()) {
+  const auto join_neighbours = [&](Vertex v) {
     const Piece own = piece_of[v];
     for (const Vertex neighbour : graph.neighbours(v)) {
       const Piece known = piece_of[neighbour];
       const Piece other = known | (own & -Piece{opaque(known) == unmet_ghost});
       piece_of[neighbour] = other;
       if (other != own) sets.union_set(own, other);
+    }
+  };
+  if (step.directed()) {
+    for (const Vertex v : graph.with_arcs()) join_neighbours(v);
+  } else {
+    // All that is left of an undirected graph is outside the core, or leads to a ghost.
+    if (!floods) std::ranges::for_each(work.queue, join_neighbours);
+    if (!spares_core(step) && !step.block().vertex_cut) {
+      for (const Vertex v : graph.boundary()) join_neighbours(v);
     }
   }
 
@@ -137,12 +181,17 @@ void Pieces::find(Step& step) {
   }
   delegates_.resize(labels_.size());
   for (Vertex v = 0; v < block.boundary; ++v) delegates_[piece_of[v]] = v;
+  // The core grew from the first vertex, so its piece is the first.
+  const Vertex flag = spares_core(step) ? core_flag : 0;
+  auto& published = step.scratch<Workspace>().queue;
+  published.resize(block.boundary);
   for (Vertex v = 0; v < block.boundary; ++v)
-    step.publish(v, {step.address(delegates_[piece_of[v]])});
+    published[v] = delegates_[piece_of[v]] | (piece_of[v] == 0 ? flag : 0);
+  publish_all<Vertex>(step, published);
 }
 
 // A cut edge is known only to the block where it starts, so in a directed graph that block tells
-// the other. A ghost from which edges only arrive is in no piece here.
+// the other, as it also tells a core. A ghost to which no edge has led is in no piece here.
 //
 // Under a vertex cut a piece may be ghosts alone, which only `publish` can reach. So a ghost gives
 // its owner the owner's own address, and labels come back through that vertex.
@@ -152,19 +201,54 @@ void Pieces::link(Step& step) {
   std::array<std::pair<Piece, Address>, 64>
       recent;  // Spares most repeats; `spread` drops the rest.
   recent.fill({no_piece, {}});
-  for (const auto& [v, note] : step.inbox()) {
-    const std::pair link{piece_of[v], note.vertex};
-    const std::size_t place =
-        (link.first * 7 + note.vertex.block * 3 + note.vertex.vertex) % recent.size();
-    if (link.first == no_piece || std::exchange(recent[place], link) == link) continue;
+  const auto is_new = [&](Piece piece, Address to) {
+    const std::pair link{piece, to};
+    const std::size_t place = (piece * 7 + to.block * 3 + to.vertex) % recent.size();
+    if (piece == no_piece || std::exchange(recent[place], link) == link) return false;
     found_links_.push_back(link);
-    if (!step.block().is_ghost(v)) continue;
-    if (step.block().vertex_cut) {
-      step.send(v, {step.address(v)});
-    } else if (step.directed()) {
-      step.send(note.vertex, {step.address(delegates_[link.first])});
+    return true;
+  };
+  for (const auto& [v, note] : step.inbox()) is_new(piece_of[v], note.vertex);
+  for (const Sheet& sheet : SheetPost{step}.arrived(Sheet::Kind::items)) {
+    const BlockIndex owner = step.address(sheet.first).block;
+    for (Vertex i = 0, count = sheet.count<Vertex>(piece_of.size()); i < count; ++i) {
+      const Vertex ghost = sheet.first + i;
+      if (piece_of[ghost] == no_piece) continue;
+      const auto published = sheet.item<Vertex>(i);
+      const Address delegate{owner, published & ~core_flag};
+      if (!is_new(piece_of[ghost], delegate)) continue;
+      if (step.block().vertex_cut) {
+        step.send(ghost, {step.address(ghost)});
+      } else if (step.directed() || published >= core_flag) {
+        step.send(delegate, {step.address(delegates_[piece_of[ghost]])});
+      }
+    }
+    if (!spares_core(step)) continue;
+    far_cores_.push_back({sheet.first, std::vector<Vertex>(sheet.count<Vertex>(piece_of.size()))});
+    Decoder{sheet.bytes}.read_each<Vertex>(far_cores_.back().published);
+  }
+}
+
+// Neither of two cores has read the edges between them, and the first that each finds will do.
+void Pieces::link_cores(Step& step) {
+  const View graph = step.graph();
+  std::ranges::sort(far_cores_, {}, &FarCore::first);
+  std::size_t unlinked = far_cores_.size();
+  for (Vertex v = 0; v < step.block().boundary && unlinked > 0; ++v) {
+    if (step.values()[v] != 0) continue;
+    for (const Vertex ghost : graph.neighbours(v)) {
+      if (!graph.is_ghost(ghost)) continue;
+      const auto after = std::ranges::upper_bound(far_cores_, ghost, {}, &FarCore::first);
+      if (after == far_cores_.begin()) continue;
+      auto& [first, published] = after[-1];
+      const Vertex delegate = ghost - first < published.size() ? published[ghost - first] : 0;
+      if (delegate < core_flag) continue;
+      found_links_.emplace_back(0, Address{step.address(ghost).block, delegate - core_flag});
+      published = {};
+      --unlinked;
     }
   }
+  far_cores_.clear();
 }
 
 void Pieces::lower(Piece piece, Id label) {
@@ -179,6 +263,7 @@ void Pieces::lower(Piece piece, Id label) {
 void Pieces::spread(Step& step) {
   if (is_changed_.empty()) {
     is_changed_.resize(labels_.size() + 1);
+    link_cores(step);
     boost::sort::pdqsort(found_links_.begin(), found_links_.end());
     found_links_.erase(std::unique(found_links_.begin(), found_links_.end()), found_links_.end());
     links_ = make_lists<Address>(labels_.size(), [&](const auto& add) {

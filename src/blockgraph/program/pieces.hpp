@@ -35,17 +35,25 @@ class Pieces {
 
   /// For checkpoints.
   auto fields() {
-    return std::tie(labels_, delegates_, found_links_, links_, changed_, is_changed_);
+    return std::tie(labels_, delegates_, found_links_, far_cores_, links_, changed_, is_changed_);
   }
 
  private:
   static constexpr BlockIndex label_mark = UINT32_MAX;
 
+  /// What another block has published of the run of ghosts that it owns.
+  struct FarCore {
+    Vertex first;
+    std::vector<Vertex> published;
+  };
+
   void find(Step& step);
+  void link_cores(Step& step);
 
   std::vector<Id> labels_;
   std::vector<Vertex> delegates_;  ///< For each piece, a boundary vertex, if it has one.
   std::vector<std::pair<Piece, Address>> found_links_;
+  std::vector<FarCore> far_cores_;
   Lists<Address> links_;  ///< An address in this block stands for the ghosts of that vertex.
   std::vector<Piece> changed_;
   std::vector<std::uint8_t> is_changed_;

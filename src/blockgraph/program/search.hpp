@@ -22,7 +22,10 @@ class Search {
  public:
   /// Over the step's values.
   template <class Step>
-  explicit Search(Step& step) : Search{step, step.values()} {}
+  explicit Search(Step& step) : Search{step, step.values()} {
+    for (const Sheet& sheet : post_.emplace(step).arrived(Sheet::Kind::bookmark))
+      waves_.ceiling = Decoder{sheet.bytes}.read<Label>();
+  }
 
   /// Over any labels that the block keeps, one for each vertex and ghost.
   Search(BlockStep& step, std::span<Label> labels)
@@ -31,6 +34,8 @@ class Search {
          {&waves_.pending, &waves_.distant, &waves_.later, &waves_.shared, &waves_.told}) {
       entries->clear();
     }
+    waves_.ceiling = unreached<Label>;
+    waves_.thin_out = nullptr;
     for (const Vertex v : step.resumed()) waves_.pending.push_back({labels_[v], v});
   }
 
@@ -38,15 +43,14 @@ class Search {
   void offer(Vertex v, Label label) {
     if (!(label < labels_[v])) return;
     labels_[v] = label;
-    waves_.pending.push_back({label, v});
+    if (label < waves_.ceiling) waves_.pending.push_back({label, v});
   }
 
-  /// For a search that counts hops and mails them as they are. Call it after offering the inbox and
-  /// before `run`: it takes over any level that is too dense to be worth following edge by edge.
-  /// It does so only in an undirected graph, under an edge cut.
-  template <class Step>
-  void pull_dense_levels(Step& step) {
-    if (!step.block().vertex_cut) detail::pull_dense_levels(step, labels_, waves_.pending);
+  /// For a search that counts hops in the step's values. Call it after offering the inbox and
+  /// before `run`: it takes over any level of a small world that is too dense to be worth following
+  /// edge by edge. The program needs `pulls`. It does nothing under a vertex cut.
+  void pull_dense_levels() {
+    if (post_) detail::pull_dense_levels(*post_, labels_, waves_);
   }
 
   /// Offers `extend(label, weight)` across each edge of every vertex that improves, up to the
@@ -57,8 +61,7 @@ class Search {
   template <class Weight = Unit, class Extend>
   std::span<const Vertex> run(const View& view, Extend extend) {
     prepare(view, !std::is_same_v<Weight, Unit>);
-    visit_frontier<Weight>(view, detail::WaveFrontier<Label, Extend>{&waves_, labels_.data(),
-                                                                     extend, waves_.pending.end()});
+    visit<Weight>(view, extend);
     for (const auto& entry : waves_.later) {
       if (waves_.live(entry)) step_.again(entry.vertex, static_cast<double>(entry.label));
     }
@@ -77,11 +80,33 @@ class Search {
                                                        : std::numeric_limits<Label>::max();
   }
 
+  template <class Weight, class Extend>
+  void visit(const View& view, Extend extend) {
+    waves_.may_lower_ceiling = false;
+    if constexpr (std::is_arithmetic_v<Weight>) {
+      if (post_ && step_.small_world() && view.arcs().width == 0 && !view.block().vertex_cut) {
+        waves_.may_lower_ceiling = waves_.ceiling == unreached<Label>;
+        detail::visit_on<Weight>(view, view, frontier<true>(extend));
+        if (waves_.ceiling == unreached<Label>) return;
+        return post_->send(view.block().index,
+                           Sheet::of<Label>(Sheet::Kind::bookmark, 0, {&waves_.ceiling, 1}), 0,
+                           static_cast<double>(waves_.ceiling));
+      }
+    }
+    visit_frontier<Weight>(view, frontier<false>(extend));
+  }
+
+  template <bool HasCeiling, class Extend>
+  detail::WaveFrontier<Label, Extend, HasCeiling> frontier(Extend extend) {
+    return {&waves_, labels_.data(), extend, waves_.pending.end()};
+  }
+
   void prepare(const View& view, bool weighted) {
     const std::size_t arcs = num_edges(view);
     const Vertex with_arcs = view.block().with_arcs();
     // A wave holds each vertex once, so it adds at most one entry for each arc.
-    waves_.pending.reserve(waves_.pending.size() + view.size() + arcs + 1);
+    waves_.room = view.size() + arcs + 1;
+    waves_.pending.reserve(waves_.pending.size() + waves_.room);
     waves_.labels = labels_.data();
     waves_.block = &view.block();
     waves_.with_arcs = with_arcs;
@@ -93,6 +118,8 @@ class Search {
     waves_.stride =
         weighted ? std::max(as_label(stride), Label{std::is_integral_v<Label>}) : Label{1};
     waves_.reach = weighted ? as_label(16 * stride) : Label{};
+    waves_.headroom = std::max(as_label(stride / 4), std::max(std::numeric_limits<Label>::min(),
+                                                              Label{std::is_integral_v<Label>}));
     waves_.least = unreached<Label>;
     for (const auto& entry : waves_.pending) waves_.least = std::min(waves_.least, entry.label);
     if (!view.block().vertex_cut) return;
@@ -106,6 +133,7 @@ class Search {
   BlockStep& step_;
   std::span<Label> labels_;
   detail::Waves<Label>& waves_;
+  std::optional<SheetPost> post_;
 };
 
 template <class Step>

@@ -1,5 +1,14 @@
 // The queue of a `Search`: vertices in waves of nearly equal labels.
+//
+// In a small world most vertices have a label long before their turn, and listing them would cost
+// more than their edges do. There the queue has a ceiling: a label at or above it stands for its
+// own entry, and is found by a pass over the labels when the ceiling rises.
 #pragma once
+
+#include <array>
+#include <bit>
+#include <cstring>
+#include <functional>
 
 #include "blockgraph/graph/block.hpp"
 #include "blockgraph/program/report.hpp"
@@ -34,6 +43,14 @@ struct Waves {
   Label reach{};  ///< How far past a wave entries stay pending.
   Label horizon{};
   std::int64_t allowance = 0;
+  std::size_t room = 0;  ///< For the entries that one wave can add.
+
+  Label ceiling = unreached<Label>;
+  Label headroom{};  ///< How far the ceiling keeps above the waves.
+  bool may_lower_ceiling = false;
+
+  /// If set, it sees each wave first, and may do the work of some vertices and take them out.
+  std::function<void()> thin_out;
 
   static bool farther(const Entry& a, const Entry& b) { return a.label > b.label; }
   bool live(const Entry& entry) const { return labels[entry.vertex] == entry.label; }
@@ -45,7 +62,7 @@ struct Waves {
   [[gnu::noinline]] void next_wave(Entry* end) {
     pending.resize(static_cast<std::size_t>(end - pending.data()));
     wave.clear();
-    while (wave.empty() && !(pending.empty() && distant.empty())) {
+    while (wave.empty() && (!pending.empty() || !distant.empty() || raise_ceiling())) {
       const Label limit = capped(std::min(least, horizon), stride);
       while (!distant.empty() && distant[0].label <= limit) {
         std::pop_heap(distant.begin(), distant.end(), farther);
@@ -54,7 +71,11 @@ struct Waves {
       }
       sort_out(limit, capped(limit, reach));
       if (!distant.empty()) least = std::min(least, distant[0].label);
+      if (thin_out && !wave.empty()) thin_out();
     }
+    if (may_lower_ceiling && pending.size() + distant.size() + later.size() > block->size() / 64)
+      lower_ceiling();
+    pending.reserve(pending.size() + room);
     // Waves that are too wide redo work without bound; ever narrower ones end as Dijkstra's method.
     allowance -= static_cast<std::int64_t>(wave.size());
     if (allowance < 0) {
@@ -65,6 +86,66 @@ struct Waves {
     if (block->vertex_cut) {
       for (const Vertex v : wave) note_if_shared({labels[v], v});
     }
+  }
+
+  static Label above(Label from, Label step) {
+    return unreached<Label> - from <= step ? unreached<Label> : from + step;
+  }
+
+  /// Only once in a search, so that it cannot take turns with `raise_ceiling` without end.
+  void lower_ceiling() {
+    may_lower_ceiling = false;
+    Label top = wave.empty() ? horizon : Label{};
+    for (const Vertex v : wave) top = std::max(top, labels[v]);
+    ceiling = above(top, headroom);
+    for (auto* entries : {&pending, &distant, &later, &shared}) {
+      const auto gone =
+          std::ranges::remove_if(*entries, [&](Entry entry) { return entry.label >= ceiling; });
+      entries->resize(entries->size() - gone.size());
+    }
+    std::ranges::make_heap(distant, farther);
+  }
+
+  /// Returns whether it has. It goes on until it has found enough entries to pay for the pass.
+  bool raise_ceiling() {
+    if (ceiling == unreached<Label> || (ceiling > horizon && ceiling - horizon >= headroom))
+      return false;
+    const std::size_t enough = block->size() / 256;
+    least = ceiling;
+    for (Label step = headroom; pending.size() <= enough && ceiling != unreached<Label>;
+         step = above(step, step)) {
+      if (list_below(above(ceiling, step)) <= enough) list_below(unreached<Label>);
+    }
+    return true;
+  }
+
+  /// Moves the ceiling up to `limit`. Returns how many labels are left above it.
+  std::size_t list_below(const Label limit) {
+    constexpr Vertex batch = 512;
+    const Label floor = std::exchange(ceiling, limit);
+    std::uint32_t left = 0;
+    for (Vertex first = 0; first < block->size(); first += batch) {
+      // The comparisons are vectorised, and their answers are then read eight at a time.
+      std::array<std::uint8_t, batch> is_listed{};
+      const Label* const some = labels + first;
+      for (std::size_t i = 0, count = std::min(batch, block->size() - first); i < count; ++i) {
+        is_listed[i] = (some[i] >= floor) & (some[i] < limit);
+        left += (some[i] >= limit) & (some[i] != unreached<Label>);
+      }
+      for (Vertex i = 0; i < batch; i += 64) {
+        std::uint64_t bits = 0;
+        for (Vertex part = 0; part < 64; part += 8) {
+          std::uint64_t eight = 0;
+          std::memcpy(&eight, &is_listed[i + part], sizeof eight);
+          bits |= (eight * 0x0102040810204080 >> 56) << part;
+        }
+        for (; bits != 0; bits &= bits - 1) {
+          const Vertex v = first + i + static_cast<Vertex>(std::countr_zero(bits));
+          pending.push_back({labels[v], v});
+        }
+      }
+    }
+    return left;
   }
 
   void note_if_shared(Entry entry) {
@@ -122,7 +203,7 @@ struct Waves {
   }
 };
 
-template <class Label, class Extend>
+template <class Label, class Extend, bool HasCeiling = false>
 struct WaveFrontier {
   using value_type = Vertex;
 
@@ -133,6 +214,7 @@ struct WaveFrontier {
   const Vertex* next = nullptr;
   const Vertex* last = nullptr;
   Label here{};
+  Label ceiling{};
 
   bool empty() {
     if (next != last) [[likely]]
@@ -141,6 +223,7 @@ struct WaveFrontier {
     next = waves->wave.begin();
     last = waves->wave.end();
     end = waves->pending.end();
+    ceiling = waves->ceiling;
     return next == last;
   }
   Vertex top() const { return *next; }
@@ -148,13 +231,14 @@ struct WaveFrontier {
   void push(Vertex /*v*/) {}
   std::span<const Vertex> queued() const { return {next, last}; }
 
+  void expect(Vertex v) const requires HasCeiling { __builtin_prefetch(labels + v); }
   void enter(Vertex v) { here = labels[v]; }
   template <class Weight>
   void reach(Vertex v, Weight weight) {
     const Label offered = extend(here, weight);
     const Label known = labels[v];
     *end = {offered, v};
-    end += offered < opaque(known);
+    end += offered < (HasCeiling ? std::min(opaque(known), ceiling) : opaque(known));
     labels[v] = std::min(known, offered);
   }
 };

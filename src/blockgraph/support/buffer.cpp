@@ -19,9 +19,9 @@ void* mapped(void* result) {
   return result;
 }
 
-/// Below a few megabytes, what huge pages round up and must clear outweighs what they save.
+/// Below its own size, what a huge page must clear outweighs the faults that it saves.
 void* advise(void* data, std::size_t bytes) {
-  if (bytes >= 3 * huge_page) madvise(data, whole_pages(bytes), MADV_HUGEPAGE);
+  if (bytes >= huge_page) madvise(data, whole_pages(bytes), MADV_HUGEPAGE);
   return data;
 }
 
