@@ -3,6 +3,7 @@ project(blockgraph VERSION 0.1.0 LANGUAGES CXX)
 
 option(BLOCKGRAPH_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(BLOCKGRAPH_UNITY "Compile the files of a folder as one: quicker whole, slower after an edit" ON)
+option(BLOCKGRAPH_INSTALL "Make the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(BLOCKGRAPH_WERROR "Treat warnings as errors" OFF)
 option(BLOCKGRAPH_FUZZ "Instrument for libFuzzer, ASan and UBSan (Clang)" OFF)
 
@@ -35,7 +36,9 @@ endif()
 
 include(src/cmake/unity.cmake)
 add_subdirectory(src)
-include(src/cmake/package.cmake)
+if(BLOCKGRAPH_INSTALL)
+  include(src/cmake/package.cmake)
+endif()
 
 if(BLOCKGRAPH_TESTS)
   enable_testing()

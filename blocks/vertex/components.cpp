@@ -14,19 +14,34 @@ struct LeastLabel : VertexProgram<Id, Id, Total> {
 
 // The papers' Hash-Min: the least label floods each component, a hop in each superstep. A vertex
 // with a lesser neighbour cannot name its component, so it starts no flood of its own.
+//
+// Where ids follow the map, each vertex is flooded by one label after another. `paced` goes beyond
+// the papers: the least id floods alone, and each later phase lets 256 times as many ids begin.
 struct HashMin : LeastLabel<Nothing> {
   static constexpr bool order_free = true;
 
+  bool paced;
+  explicit HashMin(Params& p) : paced{p.flag("paced", "let the least ids flood first")} {}
+
   void compute(auto& vertex, Messages messages) const {
     vertex.vote_to_halt();
-    Id least = messages.empty() ? vertex.id() : messages[0];
-    if (messages.empty()) {
-      for (const auto& edge : vertex.edges()) {
-        if (edge.target < least) return;
-      }
+    Id least = messages.empty() ? no_id : messages[0];
+    if (vertex.value() == no_id) {
+      if (messages.empty() && !may_begin(vertex)) return;
+      least = std::min(least, vertex.id());
     }
-    if (vertex.superstep() == 0) least = std::min(least, vertex.id());
     if (least < vertex.value()) vertex.broadcast(vertex.value() = least);
+  }
+
+  bool may_begin(auto& vertex) const {
+    if (paced && rank(vertex.id()) >= std::uint64_t{1} << (8 * vertex.phase())) {
+      vertex.next_phase();
+      return false;
+    }
+    for (const auto& edge : vertex.edges()) {
+      if (edge.target < vertex.id()) return false;
+    }
+    return true;
   }
 };
 

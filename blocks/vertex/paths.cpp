@@ -1,14 +1,30 @@
 // bfs and sssp in vertex mode, as in the Pregel paper: a vertex that hears of a shorter route takes
 // it, and tells its neighbours. A superstep goes one hop. Results and ties are the block programs'.
+//
+// With weights, most of those routes are beaten later. `paced` goes beyond the paper: as in
+// delta-stepping, a vertex far beyond the nearest active one waits before it tells anyone.
 #include "blockgraph/pregel.hpp"
 #include "blockgraph/program/parents.hpp"
 
 namespace blockgraph {
 namespace {
 
+constexpr double typical_edges_in_window = 4;
+
+struct Front {
+  double nearest = infinity;  ///< Of the vertices that improved or waited.
+  double horizon = 0;         ///< Beyond which they waited.
+  friend Front operator+(Front a, Front b) {
+    return {std::min(a.nearest, b.nearest), std::max(a.horizon, b.horizon)};
+  }
+};
+
+template <class Distance, bool Parents>
+using LabelOf = std::conditional_t<Parents, Route<Distance>, Distance>;
+
 template <class W, class Distance, bool Parents>
-struct Paths : VertexProgram<std::conditional_t<Parents, Route<Distance>, Distance>> {
-  using Label = typename Paths::Value;
+struct Paths : VertexProgram<LabelOf<Distance, Parents>, LabelOf<Distance, Parents>, Front> {
+  using Label = LabelOf<Distance, Parents>;
   using Weight = W;
   static constexpr bool counts_hops = std::is_same_v<Weight, Unit>;
   static constexpr Needs needs{.weights = !counts_hops};
@@ -30,7 +46,15 @@ struct Paths : VertexProgram<std::conditional_t<Parents, Route<Distance>, Distan
   }
 
   std::vector<Address> sources;
-  explicit Paths(Params& p) : sources{p.vertices("source", "where the paths start")} {}
+  double window = 0;  ///< From the nearest vertex to the horizon; zero unless paced.
+
+  explicit Paths(Params& p) : sources{p.vertices("source", "where the paths start")} {
+    if (!counts_hops && p.flag("paced", "let the nearest vertices go first") &&
+        p.graph() != nullptr)
+
+      window = typical_edges_in_window * p.graph()->weight_summary.typical;
+  }
+
   Mail<Label> start() const {
     Label zero{0};
     if constexpr (Parents) zero.link.flat_edges = 0;
@@ -38,13 +62,25 @@ struct Paths : VertexProgram<std::conditional_t<Parents, Route<Distance>, Distan
   }
 
   void compute(auto& vertex, std::span<Label> messages) const {
+    bool has_news = !messages.empty() && messages[0] < vertex.value();
+    if (has_news) vertex.value() = messages[0];
+    if (!counts_hops && window > 0) {
+      const double distance = distance_of(vertex.value());
+      const auto [nearest, last_horizon] = vertex.total();
+      const double horizon = std::max(last_horizon, window + (nearest < infinity ? nearest : 0));
+      has_news |= distance > last_horizon;
+      if (has_news) vertex.add({distance, horizon});
+      if (distance > horizon) return;
+    }
     vertex.vote_to_halt();
-    Label best = messages[0];
-    if (!(best < vertex.value())) return;
-    vertex.value() = best;
-    if constexpr (Parents) best.link.parent = vertex.id();
-    vertex.broadcast(best);
+    if (!has_news) return;
+    Label label = vertex.value();
+    if constexpr (Parents) label.link.parent = vertex.id();
+    vertex.broadcast(label);
   }
+
+  static double distance_of(Distance distance) { return static_cast<double>(distance); }
+  static double distance_of(const Route<Distance>& route) { return distance_of(route.distance); }
 
   void report(Report<Label>& out) const {
     const auto describe = [&](auto of) {

@@ -13,13 +13,14 @@
 #include "blockgraph/program/registry.hpp"
 #include "blockgraph/query/oracle.hpp"
 #include "blockgraph/support/words.hpp"
+#include "cli/manual.hpp"
 
 namespace blockgraph::cli {
 namespace {
 
 using Words = std::vector<std::string>;
 
-std::vector<Command>& commands() {
+std::vector<Command>& command_list() {
   static std::vector<Command> all;
   return all;
 }
@@ -209,14 +210,16 @@ void print_overview(std::ostream& out) {
   out << "blockgraph runs graph algorithms block by block.\n\nCommands:\n";
   for (const Command& command : commands())
     out << fmt::format("  {:<11}{}\n", command.name, command.summary);
-  out << "\n`blockgraph COMMAND --help` shows a command's flags.\n";
+  out << "\n`blockgraph COMMAND --help` shows a command's flags, and `blockgraph --version` the "
+         "version.\n"
+         "\nExample:\n  blockgraph run wcc edges.csv -o components.tsv\n";
 }
 
 }  // namespace
 
 Registration add_command(Command command) {
-  const auto place = std::ranges::upper_bound(commands(), command.place, {}, &Command::place);
-  commands().insert(place, std::move(command));
+  auto& all = command_list();
+  all.insert(std::ranges::upper_bound(all, command.place, {}, &Command::place), std::move(command));
   return {};
 }
 
@@ -226,12 +229,32 @@ std::string flag_of(const Parameter& parameter) {
   return flag;
 }
 
+const std::vector<Command>& commands() { return command_list(); }
+
+std::vector<Flag> flags_of(const Command& command, const Words& words) {
+  const Parser parser{command, parameters_for(command, words)};
+  std::vector<Flag> flags;
+  for (const CLI::Option* option : parser.app().get_options()) {
+    if (option->get_lnames().empty()) continue;
+    flags.push_back({option->get_lnames()[0],
+                     option->get_snames().empty() ? "" : option->get_snames()[0],
+                     option->get_type_name(), option->get_description()});
+  }
+  return flags;
+}
+
 std::optional<Request> parse_arguments(const Words& arguments) {
   const std::string name = arguments.empty() ? "" : arguments[0];
   if (name == "--version") {
     std::cout << "blockgraph " BLOCKGRAPH_VERSION "\n";
     return std::nullopt;
   }
+  if (name == "--man" || name == "--complete") {
+    std::cout << (name == "--man" ? man_page()
+                                  : completions({arguments.begin() + 1, arguments.end()}));
+    return std::nullopt;
+  }
+  if (name == "help" && arguments.size() > 1) return parse_arguments({arguments[1], "--help"});
   if (name == "-h" || name == "--help" || name == "help") {
     print_overview(std::cout);
     return std::nullopt;

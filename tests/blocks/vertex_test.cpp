@@ -38,6 +38,8 @@ TEST_CASE("every vertex program matches the serial checker however the job is ru
     for (const ProgramEntry& entry : vertex_programs()) {
       Arguments arguments = source_for(entry, graph);
       if (!arguments.empty() && random.chance(0.5)) arguments["parents"] = "true";
+      if ((entry.name == "sssp" || entry.name == "wcc") && random.chance(0.5))
+        arguments["paced"] = "true";
       if (random.chance(0.5)) arguments["mirror"] = std::to_string(1 + random.below(12));
       const RunOptions options{
           .workers = 1 + random.below(4),
@@ -72,6 +74,22 @@ TEST_CASE("supersteps follow hops, unless pointers jump or messages stay inside 
   CHECK(plain.of_round(1000).edges_scanned == 2);
   CHECK(metrics("wcc", Mode::hybrid).rounds <= 6);
   CHECK(metrics("wcc-jump", Mode::vertex).rounds <= 30);
+}
+
+TEST_CASE("pacing saves most of the work on a mesh") {
+  BlockGraph mesh = partition(generate({"mesh", 14}), {.method = "hash", .blocks = 3});
+  for (const char* name : {"wcc", "sssp"}) {
+    const ProgramEntry entry = find_program(name, Mode::vertex);
+    const auto scanned = [&](const char* paced) {
+      Arguments arguments = source_for(entry, mesh.graph);
+      arguments["paced"] = paced;
+      return run(mesh, entry, arguments, {.schedule = Schedule::lockstep})
+          .metrics.total()
+          .edges_scanned;
+    };
+    CHECK(scanned("true") < 3 * 2 * mesh.graph.edge_count());
+    CHECK(scanned("true") < scanned("false"));
+  }
 }
 
 TEST_CASE("a mirrored hub sends one message to each block") {

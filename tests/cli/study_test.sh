@@ -50,9 +50,9 @@ for study in "$root"/configs/studies/*.yaml; do
 done
 
 blockgraph generate road --scale 15 -o larger.txt 2>log
-blockgraph estimate bfs larger.txt --source 1 --project 4 --bandwidth 1 >estimate
+blockgraph estimate bfs larger.txt --source 1 --project 4 --bandwidth 1 >predicted
 for text in 'up to 25.0% of the graph' '^dominant ' '^hash ' 'not a measurement.* 1 Gbit/s'; do
-  grep -q "$text" estimate || fail "no '$text' in: $(<estimate)"
+  grep -q "$text" predicted || fail "no $text in: $(<predicted)"
 done
 expect 2 'Add --project' blockgraph estimate wcc road.txt --latency 5
 expect 3 nowhere blockgraph estimate bfs larger.txt --source nowhere

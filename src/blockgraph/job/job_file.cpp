@@ -14,12 +14,6 @@ using Kind = YamlNode::Kind;
 
 constexpr std::size_t largest_job_file = 1 << 20;
 
-/// What `graph: roads.gr` and its like stand for.
-const std::map<std::string, std::string> short_forms{{"graph", "graph.path"},
-                                                     {"program", "program.name"},
-                                                     {"partition", "partition.method"},
-                                                     {"query", "query.kind"}};
-
 /// The words that can follow `prefix`.
 std::vector<std::string> keys_under(const std::string& prefix) {
   std::vector<std::string> words;
@@ -59,8 +53,8 @@ class JobReader {
       const bool is_section = !keys_under(name + ".").empty();
       if (is_section && node.kind == Kind::map) {
         read_map(node, name + ".");
-      } else if (short_forms.contains(name)) {
-        read_value(node, short_forms.at(name));
+      } else if (short_forms().contains(name)) {
+        read_value(node, short_forms().at(name));
       } else if (is_section) {
         refuse(node, fmt::format("{} must be a map, with {}.", name,
                                  alternatives(keys_under(name + "."))));
@@ -117,6 +111,12 @@ class JobReader {
 };
 
 }  // namespace
+
+const std::map<std::string, std::string>& short_forms() {
+  static const std::map<std::string, std::string> forms{
+      {"graph", "graph.path"}, {"program", "program.name"}, {"partition", "partition.method"}};
+  return forms;
+}
 
 Settings settings_of(const YamlNode& root, const fs::path& path) {
   return JobReader{path}.read(root);

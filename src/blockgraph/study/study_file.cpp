@@ -68,6 +68,15 @@ void refuse_overlap(const std::vector<Axis>& axes) {
 
 }  // namespace
 
+std::vector<Key> study_keys() {
+  return {{.name = "sweep", .help = "lists of values, of which every combination is run"},
+          {.name = "repeats",
+           .kind = Key::Kind::integer,
+           .help = "runs of each cell",
+           .bounds = {1, most_repeats}},
+          {.name = "time_limit", .help = "seconds for each partitioning, run and check"}};
+}
+
 unsigned parse_repeats(const std::string& text, const std::string& name) {
   const auto count = parse_integer(text);
   if (count < 1 || count > most_repeats) {

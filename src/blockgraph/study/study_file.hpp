@@ -18,6 +18,9 @@ struct StudyFile {
   double time_limit = default_time_limit;  ///< Seconds, for each partitioning, run and check.
 };
 
+/// What a study has beyond a job's keys, described for editors.
+std::vector<Key> study_keys();
+
 /// For text that stands for a file at `path`.
 StudyFile parse_study(const std::string& text, const std::filesystem::path& path);
 

@@ -98,6 +98,10 @@ class Context {
   /// The sum of what all vertices added in the last superstep.
   const typename P::Total& total() const { return step_.total(); }
 
+  /// Once all vertices sleep and no message is left, wakes them all instead of ending the run.
+  void next_phase() { step_.next_phase(); }
+  std::uint32_t phase() const { return step_.phase(); }
+
   void vote_to_halt() { halts_ = true; }
   /// Ends the whole run after this superstep.
   void stop() { step_.stop(); }
