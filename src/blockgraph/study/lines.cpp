@@ -1,5 +1,7 @@
 #include "blockgraph/study/lines.hpp"
 
+#include <cmath>
+
 #include "blockgraph/support/parallel.hpp"
 #include "blockgraph/support/words.hpp"
 
