@@ -84,6 +84,10 @@ Forecast extrapolate(const SizedForecast& small, const SizedForecast& large, dou
   grow(whole.workload.work, from.workload.work, 0, 2);
   grow(whole.workload.bytes, from.workload.bytes, 0, 2);
   grow(whole.partition_seconds, from.partition_seconds, 0.9, 1.1);
+  // Less of a larger graph stays in the caches. This power is fitted to recorded studies.
+  const double slowing = std::pow(growth, 0.15);
+  whole.rates.work *= slowing;
+  whole.rates.byte *= slowing;
   whole.write_seconds *= growth;
   whole.memory +=
       std::max(0.0, whole.memory - from.memory) * (size - large.size) / (large.size - small.size);

@@ -61,7 +61,7 @@ struct SizedForecast {
   Forecast forecast;
 };
 
-/// Each count grows by the power of the size that joins the two samples. Rates are the larger's.
+/// Each count grows by the power of the size that joins the two samples. Rates follow the larger's.
 Forecast extrapolate(const SizedForecast& small, const SizedForecast& large, double size);
 
 struct Interconnect {

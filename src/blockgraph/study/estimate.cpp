@@ -38,6 +38,11 @@ Estimate estimate(Job job, const std::vector<unsigned>& projected_workers, Inter
       bind_program(entry, job.arguments, nullptr).params.attributes();
   job.run = run_options(job, entry);
   require_graph(job);
+  if (job.run.transport == Transport::tcp) {
+    throw UsageError{
+        "an estimate runs on one machine. Use --transport processes, and --project for the "
+        "cluster."};
+  }
 
   std::string stored_method;
   if (is_store(job.graph)) {

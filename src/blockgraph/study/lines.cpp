@@ -47,6 +47,7 @@ Record cell_record(const Setup& setup, const Repeat& repeat) {
          {{"peak_memory_bytes", count(setup.peak_memory)},
           {"blocks", count(setup.blocks)},
           {"cut_edges", count(setup.quality.cut_edges)},
+          {"ghosts", count(setup.quality.ghosts)},
           {"boundary_vertices", count(setup.quality.boundary_vertices)},
           {"vertex_imbalance", setup.vertex_imbalance},
           {"edge_imbalance", setup.edge_imbalance},

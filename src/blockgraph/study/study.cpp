@@ -64,8 +64,8 @@ class Planner {
   explicit Planner(Study& study) : study_{study} {}
 
   void add(Settings settings) {
-    for (const char* key :
-         {"output", "output_format", "report", "partition.assignment", "verify"}) {
+    for (const char* key : {"output", "output_format", "report", "partition.assignment", "verify",
+                            "checkpoint", "checkpoint_every", "resume"}) {
       if (settings.erase(key) > 0) unused_.insert(key);
     }
     drop_unread_inputs(settings);
@@ -92,6 +92,8 @@ class Planner {
     } catch (const UsageError& error) {
       cell.refusal = error.what();
     }
+    if (cell.job.run.transport == Transport::tcp)
+      cell.refusal = "a study runs on one machine. Use threads or processes.";
     if (seen_.insert(settings_text(settings)).second) study_.cells.push_back(std::move(cell));
   }
 

@@ -78,7 +78,7 @@ class Context {
 
   /// Along every edge, through the program's `relay` if it has one.
   [[gnu::always_inline]] void broadcast(const Message& message) {
-    if constexpr (Mailboxes<P>::is_plain) {
+    if constexpr (Mailboxes<P>::is_plain && sizeof(Message) <= sizeof(std::uint64_t)) {
       if (width_ == 4 && fill_slots<4>(message)) return;
       if (width_ == 8 && fill_slots<8>(message)) return;
     }
