@@ -17,7 +17,10 @@ add_executable(app $root/examples/embedded/embedded.cpp)
 target_link_libraries(app PRIVATE blockgraph::blockgraph)
 TEXT
 export BUILT_OBJECTS=$build
-(cmake -S app -B app/build -DCMAKE_CXX_COMPILER_LAUNCHER="$root/tests/cli/reuse_object.sh" &&
+unity=$(grep ^BLOCKGRAPH_UNITY: "$build/CMakeCache.txt")
+(cmake -S app -B app/build -D"$unity" \
+  -DCMAKE_CXX_COMPILER_LAUNCHER="$root/tests/cli/reuse_object.sh" &&
   cmake --build app/build -j 2) >log 2>&1 || fail "$(<log)"
 expect 0 'home to work: 7' app/build/app
-expect 0 verified app/build/_deps/blockgraph-build/blockgraph run "$root/configs/bfs.yaml" --verify -o hops.tsv --report report.json
+expect 0 verified app/build/_deps/blockgraph-build/blockgraph run "$root/configs/bfs.yaml"  \
+  --verify -o hops.tsv
