@@ -27,7 +27,8 @@ add_custom_target(blockgraph_manual ALL DEPENDS ${shared}/blockgraph.1.gz)
 install(FILES ${shared}/blockgraph.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${shared}/job.schema.json ${shared}/study.schema.json
         DESTINATION ${CMAKE_INSTALL_DATADIR}/blockgraph)
-install(DIRECTORY configs DESTINATION ${CMAKE_INSTALL_DATADIR}/blockgraph FILES_MATCHING PATTERN *.yaml)
+install(DIRECTORY configs DESTINATION ${CMAKE_INSTALL_DATADIR}/blockgraph
+        REGEX "[.](tsv|csv|json|geojson|svg)$" EXCLUDE)
 install(FILES src/cli/completion.sh RENAME blockgraph
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES README.md CHANGELOG.md TYPE DOC)
