@@ -12,7 +12,7 @@ namespace blockgraph::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using Status = CellResult::Status;
+using CellStatus = CellResult::Status;
 
 Study study_of(const Invocation& invocation) {
   const auto& [operands, options] = std::tie(invocation.operands, invocation.options);
@@ -72,16 +72,16 @@ void compare(const Invocation& invocation) {
   say(line("wrote", printable((folder / "report.html").string()) +
                         ", with runs.csv, rounds.csv, table.md and table.tex"));
 
-  const auto cells = [&](Status status) {
+  const auto cells = [&](CellStatus status) {
     return static_cast<std::size_t>(std::ranges::count(results.cells, status, &CellResult::status));
   };
-  if (cells(Status::wrong) > 0)
-    throw VerificationError{counted(cells(Status::wrong), "cell") +
+  if (cells(CellStatus::wrong) > 0)
+    throw VerificationError{counted(cells(CellStatus::wrong), "cell") +
                             " gave a wrong answer. runs.csv has the differences."};
-  if (cells(Status::ok) == 0) throw RunError{"every cell failed. runs.csv has the errors."};
-  if (cells(Status::failed) > 0)
-    say(line("failed",
-             counted(cells(Status::failed), "cell") + ", whose errors are above and in runs.csv"));
+  if (cells(CellStatus::ok) == 0) throw RunError{"every cell failed. runs.csv has the errors."};
+  if (cells(CellStatus::failed) > 0)
+    say(line("failed", counted(cells(CellStatus::failed), "cell") +
+                           ", whose errors are above and in runs.csv"));
 }
 
 const auto compare_command = add_command(

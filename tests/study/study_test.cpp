@@ -140,7 +140,9 @@ TEST_CASE("the cost model follows the slowest worker, and carries a power law on
     return RoundRecord{{.edges_scanned = edges, .bytes = bytes}, seconds};
   };
   const RunMetrics metrics{
-      2, 8, {{record(60, 1e8, 3), record(5, 0, 1)}, {record(9, 7, 1), record(29, 1e8, 2)}}};
+      .rounds = 2,
+      .compute_seconds = 8,
+      .by_worker = {{record(60, 1e8, 3), record(5, 0, 1)}, {record(9, 7, 1), record(29, 1e8, 2)}}};
   Forecast small{.workload = workload_of(metrics, 20)};
   small.rates = fit_rates(metrics, small.workload, 0.5);
   CHECK(small.workload.work == 100);
