@@ -11,6 +11,8 @@ namespace {
 
 constexpr double typical_edges_in_window = 4;
 
+bool is_paced(Params& p) { return p.flag("paced", "let the nearest vertices go first"); }
+
 struct Front {
   double nearest = infinity;  ///< Of the vertices that improved or waited.
   double horizon = 0;         ///< Beyond which they waited.
@@ -49,8 +51,7 @@ struct Paths : VertexProgram<LabelOf<Distance, Parents>, LabelOf<Distance, Paren
   double window = 0;  ///< From the nearest vertex to the horizon; zero unless paced.
 
   explicit Paths(Params& p) : sources{p.vertices("source", "where the paths start")} {
-    if (!counts_hops && p.flag("paced", "let the nearest vertices go first") &&
-        p.graph() != nullptr)
+    if (!counts_hops && is_paced(p) && p.graph() != nullptr)
 
       window = typical_edges_in_window * p.graph()->weight_summary.typical;
   }
@@ -107,6 +108,9 @@ const auto bfs = register_vertex_program("bfs", "hops from a source to each vert
 
 const auto sssp = register_vertex_program(
     "sssp", "weighted distance from a source to each vertex", [](Params& p, Mode mode) {
+      // The horizon moves only between supersteps, so hybrid mode would repeat its news for ever.
+      if (is_paced(p) && mode == Mode::hybrid)
+        throw UsageError{"sssp cannot be paced in hybrid mode. Use --mode vertex."};
       return for_weight_type(p, [&]<class W>() { return make_paths<W, SumOf<W>>(p, mode); });
     });
 

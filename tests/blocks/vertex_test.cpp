@@ -38,8 +38,9 @@ TEST_CASE("every vertex program matches the serial checker however the job is ru
     for (const ProgramEntry& entry : vertex_programs()) {
       Arguments arguments = source_for(entry, graph);
       if (!arguments.empty() && random.chance(0.5)) arguments["parents"] = "true";
-      if ((entry.name == "sssp" || entry.name == "wcc") && random.chance(0.5))
-        arguments["paced"] = "true";
+      const bool paces =
+          entry.name == "wcc" || (entry.name == "sssp" && entry.mode == Mode::vertex);
+      if (paces && random.chance(0.5)) arguments["paced"] = "true";
       if (random.chance(0.5)) arguments["mirror"] = std::to_string(1 + random.below(12));
       const RunOptions options{
           .workers = 1 + random.below(4),
@@ -90,6 +91,9 @@ TEST_CASE("pacing saves most of the work on a mesh") {
     CHECK(scanned("true") < 3 * 2 * mesh.graph.edge_count());
     CHECK(scanned("true") < scanned("false"));
   }
+  CHECK_REFUSED(UsageError,
+                run(mesh, find_program("sssp", Mode::hybrid), {{"source", "1"}, {"paced", "true"}}),
+                "cannot be paced");
 }
 
 TEST_CASE("a mirrored hub sends one message to each block") {

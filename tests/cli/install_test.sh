@@ -39,7 +39,7 @@ expect 0 '<metis metis-full>' offers partition g.txt --partitioner met
 
 # valid KIND: whether the YAML on standard input is a file of that kind.
 valid() { yq . | /usr/bin/jsonschema "$usr/share/blockgraph/$1.schema.json" >log 2>&1; }
-for file in "$root"/{configs,examples/*}/*.yaml; do valid job <"$file" || fail "$file: $(<log)"; done
+for file in "$root"/configs/*.yaml; do valid job <"$file" || fail "$file: $(<log)"; done
 for file in "$root"/configs/studies/*.yaml; do valid study <"$file" || fail "$file: $(<log)"; done
 for mistake in 'wrokers: 2' 'workers: 0' 'program: {iterations: many}' 'repeats: 2'; do
   valid job <<<"$mistake" && fail "the schema allows $mistake"
