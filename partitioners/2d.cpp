@@ -55,7 +55,7 @@ void cut_at(Place* places, std::size_t first, std::size_t last, std::span<const 
   cut_at(places, cuts[middle], last, cuts.subspan(middle + 1), key);
 }
 
-Assignment assign(const PartitionRequest& request) {
+Assignment cut_map(const PartitionRequest& request) {
   const Buffer<Point> points = points_of(request);
   const std::size_t count = points.size();
   Buffer<Place> places{count};
@@ -88,7 +88,7 @@ Assignment assign(const PartitionRequest& request) {
 const auto registered =
     register_partitioner({.name = "2d",
                           .summary = "rectangles of a map, from coordinates, as in Blogel",
-                          .assign = assign,
+                          .assign = cut_map,
                           .reads_coordinates = true,
                           .attributes = usual_axes});
 

@@ -5,21 +5,21 @@
 namespace blockgraph {
 namespace {
 
-Summary summarize(const Share& share, const RoutePlan& plan) {
+Summary summarize_arcs(const Share& share, const RoutePlan& plan) {
   const Buckets buckets = buckets_of(plan);
   return count_arcs(share, buckets.of_each(share.graph.ids), buckets.count);
 }
 
-RouteTable tabulate(const Summary& summary, const RoutePlan& plan) {
+RouteTable tabulate_arcs(const Summary& summary, const RoutePlan& plan) {
   Packing packing = weigh_buckets(summary, plan);
   packing.place_all_evenly();
   return place_near_readers(packing, summary, plan);
 }
 
-constexpr Router router{summarize, tabulate, true};
+constexpr Router bhp_router{summarize_arcs, tabulate_arcs, true};
 
-const auto registered = register_partitioner(
-    routed_partitioner("bhp", "buckets of ids, packed so that blocks have equal edges", router));
+const auto registered = register_partitioner(routed_partitioner(
+    "bhp", "buckets of ids, packed so that blocks have equal edges", bhp_router));
 
 }  // namespace
 }  // namespace blockgraph

@@ -11,7 +11,7 @@
 namespace blockgraph {
 namespace {
 
-constexpr double allowed_imbalance = 1.02;
+constexpr double bucket_imbalance = 1.02;
 constexpr std::uint32_t groups_per_block = 100;
 constexpr std::uint32_t most_groups = 2048;
 
@@ -33,7 +33,7 @@ struct Grouping {
   }
 };
 
-Summary summarize(const Share& share, const RoutePlan& plan) {
+Summary summarize_ties(const Share& share, const RoutePlan& plan) {
   const Grouping groups{plan};
   auto places = buckets_of(plan).of_each(share.graph.ids);
   Summary summary = count_arcs(share, places, groups.buckets);
@@ -63,7 +63,7 @@ void pack_by_ties(Packing& packing, const Summary& summary, const RoutePlan& pla
   for (std::uint32_t bucket = 0; bucket < groups.buckets; ++bucket)
     weights[bucket / groups.width] += static_cast<double>(packing.weight(bucket));
 
-  const double cap = allowed_imbalance * packing.mean_load();
+  const double cap = bucket_imbalance * packing.mean_load();
   std::vector<std::uint32_t> whole;
   std::vector<std::uint32_t> broken;
   for (std::uint32_t g = 0; g < groups.count; ++g) {
@@ -100,23 +100,23 @@ void pack_by_ties(Packing& packing, const Summary& summary, const RoutePlan& pla
   }
 }
 
-RouteTable tabulate(const Summary& summary, const RoutePlan& plan) {
+RouteTable tabulate_ties(const Summary& summary, const RoutePlan& plan) {
   Packing tied = weigh_buckets(summary, plan);
   Packing even = tied;
   pack_by_ties(tied, summary, plan);
   // A hub that finds every block nearly full can break the cap. Balance then comes before ties.
   const std::uint64_t heaviest = tied.load(tied.heaviest());
-  if (static_cast<double>(heaviest) > allowed_imbalance * tied.mean_load()) {
+  if (static_cast<double>(heaviest) > bucket_imbalance * tied.mean_load()) {
     even.place_all_evenly();
     if (even.load(even.heaviest()) < heaviest) return place_near_readers(even, summary, plan);
   }
   return place_near_readers(tied, summary, plan);
 }
 
-constexpr Router router{summarize, tabulate, true};
+constexpr Router ecbhp_router{summarize_ties, tabulate_ties, true};
 
-const auto registered = register_partitioner(
-    routed_partitioner("ecbhp", "as bhp, with buckets that many edges join kept together", router));
+const auto registered = register_partitioner(routed_partitioner(
+    "ecbhp", "as bhp, with buckets that many edges join kept together", ecbhp_router));
 
 }  // namespace
 }  // namespace blockgraph

@@ -31,7 +31,7 @@ std::uint32_t vertex_in(std::string_view field, const Names& ids) {
   return *vertex;
 }
 
-Assignment assign(const PartitionRequest& request) {
+Assignment read_blocks(const PartitionRequest& request) {
   const Names& ids = request.graph.ids;
   Input input{request.inputs.file};
   Assignment result{std::max(request.blocks, 1U), {ids.count, unplaced}};
@@ -67,7 +67,7 @@ Assignment assign(const PartitionRequest& request) {
 const auto registered =
     register_partitioner({.name = "file",
                           .summary = "blocks from gpmetis, KaHIP or --assignment",
-                          .assign = assign,
+                          .assign = read_blocks,
                           .reads_file = true});
 
 }  // namespace

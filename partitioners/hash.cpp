@@ -4,13 +4,13 @@
 namespace blockgraph {
 namespace {
 
-constexpr Router router{[](const Share&, const RoutePlan&) { return Summary{}; },
-                        [](const Summary&, const RoutePlan& plan) {
-                          return RouteTable{plan.blocks, {plan.blocks, plan.seed}};
-                        }};
+constexpr Router hash_router{[](const Share&, const RoutePlan&) { return Summary{}; },
+                             [](const Summary&, const RoutePlan& plan) {
+                               return RouteTable{plan.blocks, {plan.blocks, plan.seed}};
+                             }};
 
-const auto registered =
-    register_partitioner(routed_partitioner("hash", "a hash of each id, as in Pregel", router));
+const auto registered = register_partitioner(
+    routed_partitioner("hash", "a hash of each id, as in Pregel", hash_router));
 
 }  // namespace
 }  // namespace blockgraph

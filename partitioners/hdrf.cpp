@@ -13,7 +13,7 @@
 namespace blockgraph {
 namespace {
 
-constexpr double allowed_imbalance = 1.03;
+constexpr double edge_imbalance = 1.03;
 
 /// The blocks that hold each vertex. Neither its degree nor the block count can be exceeded.
 class Replicas {
@@ -76,7 +76,7 @@ class Loads {
 Buffer<BlockIndex> place_edges(const PartitionRequest& request, BlockIndex blocks,
                                Replicas& replicas) {
   const Graph& graph = request.graph;
-  const double cap = allowed_imbalance * static_cast<double>(graph.edge_count()) / blocks;
+  const double cap = edge_imbalance * static_cast<double>(graph.edge_count()) / blocks;
   Buffer<BlockIndex> block_of_edge{graph.edge_count()};
   Loads loads{blocks};
   std::vector<double> gains(blocks);
@@ -108,7 +108,7 @@ Buffer<BlockIndex> place_edges(const PartitionRequest& request, BlockIndex block
   return block_of_edge;
 }
 
-Assignment assign(const PartitionRequest& request) {
+Assignment cut_vertices(const PartitionRequest& request) {
   const BlockIndex blocks = block_count(request, false);
   Replicas replicas{request.graph, blocks};
   Assignment result{blocks, Buffer<BlockIndex>{request.graph.vertex_count()},
@@ -130,7 +130,7 @@ Assignment assign(const PartitionRequest& request) {
 }
 
 const auto registered = register_partitioner(
-    {"hdrf", "a vertex cut that copies hubs, for power-law graphs", assign, true});
+    {"hdrf", "a vertex cut that copies hubs, for power-law graphs", cut_vertices, true});
 
 }  // namespace
 }  // namespace blockgraph

@@ -47,7 +47,7 @@ Labels split(const Level& level, BlockIndex blocks, std::uint64_t seed) {
   return labels;
 }
 
-Assignment assign(const PartitionRequest& request) {
+Assignment cut_in_levels(const PartitionRequest& request) {
   const auto whole = [&] { return Assignment{1, {request.graph.vertex_count(), 0}}; };
   if (block_count(request, true) == 1) return whole();
   if (request.ranks != nullptr) return split_shares(request, split);
@@ -61,7 +61,7 @@ Assignment assign(const PartitionRequest& request) {
 const auto registered =
     register_partitioner({.name = "metis",
                           .summary = "METIS on a contracted graph, refined on the way back",
-                          .assign = assign,
+                          .assign = cut_in_levels,
                           .takes_shares = true});
 
 }  // namespace

@@ -4,7 +4,7 @@
 namespace blockgraph {
 namespace {
 
-Assignment assign(const PartitionRequest& request) {
+Assignment cut_whole(const PartitionRequest& request) {
   Level level = finest_level(request.graph);
   choose_constraints(level);
   const BlockIndex blocks =
@@ -13,7 +13,7 @@ Assignment assign(const PartitionRequest& request) {
 }
 
 const auto registered =
-    register_partitioner({"metis-full", "plain METIS, for a reference cut", assign});
+    register_partitioner({"metis-full", "plain METIS, for a reference cut", cut_whole});
 
 }  // namespace
 }  // namespace blockgraph

@@ -35,7 +35,7 @@ BlockIndex choose_count(const PartitionRequest& request) {
   return arcs_per_ghost * ghosts > others * arcs ? 1 : request.workers;
 }
 
-Assignment assign(const PartitionRequest& request) {
+Assignment cut_ranges(const PartitionRequest& request) {
   const std::uint64_t vertices = request.graph.vertex_count();
   Assignment result{choose_count(request), Buffer<BlockIndex>{vertices}};
   // Ranks judge by their own shares, and need a block each to share the memory.
@@ -50,7 +50,7 @@ Assignment assign(const PartitionRequest& request) {
 
 const auto registered = register_partitioner({.name = "range",
                                               .summary = "equal runs of ids; it costs nothing",
-                                              .assign = assign,
+                                              .assign = cut_ranges,
                                               .takes_shares = true});
 
 }  // namespace

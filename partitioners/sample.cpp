@@ -14,7 +14,7 @@ constexpr std::uint64_t most_names = 1 << 22;
 /// How far a cut may move, as a share of a block.
 constexpr double leeway = 0.025;
 
-Summary summarize(const Share& share, const RoutePlan& plan) {
+Summary summarize_names(const Share& share, const RoutePlan& plan) {
   return {sample_names(share.graph.ids, std::min(names_per_block * plan.blocks, most_names),
                        plan.seed)};
 }
@@ -36,7 +36,7 @@ std::string split_near(const std::vector<std::string>& names, std::size_t ideal,
   return names[best].substr(0, shared_length(best) + 1);
 }
 
-RouteTable tabulate(const Summary& summary, const RoutePlan& plan) {
+RouteTable tabulate_names(const Summary& summary, const RoutePlan& plan) {
   const auto& names = summary.sample.names;
   Buckets buckets{plan.blocks, plan.seed, {}, summary.sample.by_value};
   const auto reach =
@@ -48,10 +48,10 @@ RouteTable tabulate(const Summary& summary, const RoutePlan& plan) {
   return {plan.blocks, std::move(buckets)};
 }
 
-constexpr Router router{summarize, tabulate};
+constexpr Router sample_router{summarize_names, tabulate_names};
 
 const auto registered = register_partitioner(routed_partitioner(
-    "sample", "runs of ids, equal by a sample; keeps a site's URLs together", router));
+    "sample", "runs of ids, equal by a sample; keeps a site's URLs together", sample_router));
 
 }  // namespace
 }  // namespace blockgraph

@@ -88,7 +88,7 @@ class Diagram {
   Buffer<std::uint32_t> queue_;
 };
 
-Assignment assign(const PartitionRequest& request) {
+Assignment grow_cells(const PartitionRequest& request) {
   const Level level = finest_level(request.graph);
   const BlockIndex blocks = block_count(request, false);
   Diagram diagram{level, blocks};
@@ -106,7 +106,7 @@ Assignment assign(const PartitionRequest& request) {
 }
 
 const auto registered =
-    register_partitioner({"voronoi", "cells grown from random seeds, as in Blogel", assign});
+    register_partitioner({"voronoi", "cells grown from random seeds, as in Blogel", grow_cells});
 
 }  // namespace
 }  // namespace blockgraph

@@ -13,14 +13,14 @@
 namespace blockgraph::tests {
 namespace {
 
-std::filesystem::path store_of(const Sandbox& box, Graph graph, const PartitionOptions& how) {
+std::filesystem::path stored_in(const Sandbox& box, Graph graph, const PartitionOptions& how) {
   BlockGraph cut = partition(std::move(graph), how);
   write_store(cut, box / "g.blocks");
   return box / "g.blocks";
 }
 
-std::filesystem::path store_of(const Sandbox& box, const std::string& text) {
-  return store_of(box, parse_graph("g.csv", text, {.all_attributes = true}), {"hash", 2});
+std::filesystem::path stored_in(const Sandbox& box, const std::string& text) {
+  return stored_in(box, parse_graph("g.csv", text, {.all_attributes = true}), {"hash", 2});
 }
 
 /// A graph kept as plainly as can be, and the files that change it.
@@ -78,7 +78,7 @@ TEST_CASE("after any series of updates, answers are those of the edited graph lo
     Model model{seed % 2 == 0};
     model.add(random, 900, 60 + 100 * (seed % 3));
     const auto store =
-        store_of(box, model.loaded(box), {std::array{"metis", "hdrf", "sample"}[seed / 2], 4});
+        stored_in(box, model.loaded(box), {std::array{"metis", "hdrf", "sample"}[seed / 2], 4});
     for (std::uint32_t step = 0; step < 10; ++step) {
       INFO("seed ", seed, ", step ", step);
       UpdateOptions options{.remove = {box.write("old.csv", model.remove_edges(random, 2))}};
@@ -111,7 +111,7 @@ TEST_CASE("a removal takes one edge, reports what is missing, and never guesses"
   const std::string edges = "from,to,weight,kind\na,b,1,road\nb,a,1,road\nb,c,1,road\nb,c,2,rail\n";
   Update last;
   const auto without = [&](const std::string& rows, std::optional<bool> directed) {
-    const auto store = store_of(box, edges);
+    const auto store = stored_in(box, edges);
     last = update_store(store, {.remove = {box.write("old.csv", rows)}, .directed = directed});
     return edges_text(load(store, {.directed = true}));
   };
@@ -133,7 +133,7 @@ TEST_CASE("a removal takes one edge, reports what is missing, and never guesses"
 
 TEST_CASE("new vertices join their neighbours, and few move when blocks have drifted") {
   const Sandbox box;
-  const auto store = store_of(box, generate({"mesh", 12, 1}), {"metis", 8});
+  const auto store = stored_in(box, generate({"mesh", 12, 1}), {"metis", 8});
   const auto tail = [&](int first, int last) {
     std::string rows;
     for (int v = first; v < last; ++v) rows += fmt::format("{} {} 1\n", v == 5000 ? 0 : v - 1, v);
@@ -151,7 +151,7 @@ TEST_CASE("new vertices join their neighbours, and few move when blocks have dri
 
 TEST_CASE("an update that is cut off at any byte leaves the old store, which the next can use") {
   const Sandbox box;
-  const auto store = store_of(box, generate({"road", 10, 1}), {"range", 2});
+  const auto store = stored_in(box, generate({"road", 10, 1}), {"range", 2});
   add_extra(store, fingerprint(open_store(store)), "index", Buffer<char>{8, 'x'});
   const std::string old_bytes = read_file(store);
   const std::uint64_t old_print = fingerprint(open_store(store));

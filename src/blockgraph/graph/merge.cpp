@@ -10,17 +10,17 @@
 namespace blockgraph {
 namespace {
 
-using Ranks = Buffer<std::uint32_t>;
+using Places = Buffer<std::uint32_t>;
 using List = std::span<const std::uint32_t>;
 
 struct MergedNames {
   Names names;
-  Ranks first;
-  Ranks second;
+  Places first;
+  Places second;
 };
 
 /// Appends the numbers from `first` to `last` that `dropped` does not list.
-void append_range(Ranks& to, std::size_t first, std::size_t last, List dropped = {}) {
+void append_range(Places& to, std::size_t first, std::size_t last, List dropped = {}) {
   for (auto gap = std::ranges::lower_bound(dropped, first); first < last; ++gap) {
     const std::size_t end = gap != dropped.end() ? std::min<std::size_t>(*gap, last) : last;
     std::uint32_t* run = to.extend(end - first);
@@ -40,7 +40,7 @@ MergedNames merge_names(const Names& first, List dropped, const Names& second) {
     return merged;
   }
   // One name can change the order of all, between that of values and that of bytes.
-  Ranks kept;
+  Places kept;
   append_range(kept, 0, first.count, dropped);
   std::array<NameColumn, 2> columns;
   for (const std::uint32_t i : kept) columns[0].push(first.view(i, digits));
@@ -91,7 +91,7 @@ std::vector<Attribute> merge_attributes(const std::vector<Attribute>& firsts,
   const auto add = [&](const Attribute& model, const Attribute* first, const Attribute* second) {
     MergedNames values = merge_names(first != nullptr ? first->values : Names{}, {},
                                      second != nullptr ? second->values : Names{});
-    const auto reader = [](const Attribute* attribute, const Ranks& ranks) {
+    const auto reader = [](const Attribute* attribute, const Places& ranks) {
       return [attribute, &ranks](std::size_t row) {
         return attribute == nullptr || attribute->codes[row] == absent
                    ? absent
@@ -141,7 +141,7 @@ Merged merge(const Graph& first, List dropped_rows, List dropped_vertices, const
   Graph& graph = merged.graph;
   graph.ids = ids.names;
 
-  Ranks& rows = merged.rows;
+  Places& rows = merged.rows;
   const bool folded = first.mirrors && second.mirrors;
   const std::size_t first_mirror = first_rows - (folded ? *first.mirrors : 0);
   const std::size_t second_mirror = all_rows - (folded ? *second.mirrors : 0);
@@ -172,7 +172,7 @@ Merged merge(const Graph& first, List dropped_rows, List dropped_vertices, const
   graph.vertex_attributes =
       merge_attributes(first.vertex_attributes, second.vertex_attributes,
                        [&](const auto& of_first, const auto& of_second) {
-                         Ranks codes{graph.vertex_count(), absent};
+                         Places codes{graph.vertex_count(), absent};
                          parallel_each(first.vertex_count(), [&](std::size_t v) {
                            if (merged.first_ranks[v] != absent)
                              codes[merged.first_ranks[v]] = of_first(v);
