@@ -119,6 +119,10 @@ struct Levels : QueryProgram<Ends, Nothing, Offer<Hops>, LevelState, Fronts, Way
     if (!with_route) step.stop();
   }
 
+  /// A route is searched for forwards, and would follow all edges of the forward frontier. When that
+  /// is the heavier side, one more whole level from the goal rules nearly all of it out.
+  bool completes_levels(Way way) const { return with_route && !only && way == backwards; }
+
   /// Whether one of the `edges` from `frontier` leads to the other side, which only its frontier
   /// can be.
   static bool touches(Step& step, std::span<const Vertex> frontier, const View& graph,
@@ -161,7 +165,7 @@ struct Levels : QueryProgram<Ends, Nothing, Offer<Hops>, LevelState, Fronts, Way
       __builtin_prefetch(graph.arcs().targets.data() + graph.arcs().offsets[v]);
       count += graph.degree(v);
     }
-    if (count > 0 && touches(step, side.frontier, graph, step.state().sides[opposite(way)], count))
+    if (count > 0 && !completes_levels(way) && touches(step, side.frontier, graph, step.state().sides[opposite(way)], count))
       return meet(step, next);
 
     // Each target goes on both lists and counts on one, since no predictor knows which are ghosts.
@@ -198,12 +202,19 @@ struct Levels : QueryProgram<Ends, Nothing, Offer<Hops>, LevelState, Fronts, Way
       auto& side = sides[offer.way];
       side.depth = offer.distance;
       side.reached.push_back(v);
-      if (const Hops* rest = sides[opposite(offer.way)].hops.find(v)) {
+ if (completes_levels(offer.way)) continue;
+ if (const Hops* rest = sides[opposite(offer.way)].hops.find(v)) {
         step.count_touched(side.reached.size());
         return meet(step, offer.distance + *rest);
       }
     }
     Fronts share;
+    if (const auto& side = sides[backwards]; completes_levels(backwards) && !side.reached.empty()) {
+      share.whole_levels = side.depth + 1;
+      for (const Vertex v : side.reached) {
+        if (const Hops* before = sides[forwards].hops.find(v)) meet(step, *before + side.depth);
+      }
+    }
     for (const Way way : both_ways) {
       auto& side = sides[way];
       if (!side.reached.empty() && !store_level(step, way)) return meet(step, 0);
