@@ -1,5 +1,6 @@
 // msf, by Kruskal's method over Boost's disjoint sets.
 #include <boost/pending/disjoint_sets.hpp>
+#include <boost/property_map/vector_property_map.hpp>
 
 #include "blockgraph/program/checker.hpp"
 
@@ -15,7 +16,10 @@ Table spanning_forest(Serial& serial, const Array<Weight>& weights) {
     forest.emplace_back(weights[row], low, high);
   }
   std::ranges::sort(forest);
-  boost::disjoint_sets_with_storage<> sets{serial.size()};
+  boost::vector_property_map<std::uint32_t> ranks;
+  boost::vector_property_map<std::uint32_t> parents;
+  boost::disjoint_sets sets{ranks, parents};
+  for (std::uint32_t v = 0; v < serial.size(); ++v) sets.make_set(v);
   std::size_t kept = 0;
   for (const auto& edge : forest) {
     if (sets.find_set(std::get<1>(edge)) == sets.find_set(std::get<2>(edge))) continue;

@@ -119,8 +119,8 @@ struct Levels : QueryProgram<Ends, Nothing, Offer<Hops>, LevelState, Fronts, Way
     if (!with_route) step.stop();
   }
 
-  /// A route is searched for forwards, and would follow all edges of the forward frontier. When that
-  /// is the heavier side, one more whole level from the goal rules nearly all of it out.
+  /// A route is searched for forwards, and would follow all edges of the forward frontier. When
+  /// that is the heavier side, one more whole level from the goal rules nearly all of it out.
   bool completes_levels(Way way) const { return with_route && !only && way == backwards; }
 
   /// Whether one of the `edges` from `frontier` leads to the other side, which only its frontier
@@ -165,7 +165,8 @@ struct Levels : QueryProgram<Ends, Nothing, Offer<Hops>, LevelState, Fronts, Way
       __builtin_prefetch(graph.arcs().targets.data() + graph.arcs().offsets[v]);
       count += graph.degree(v);
     }
-    if (count > 0 && !completes_levels(way) && touches(step, side.frontier, graph, step.state().sides[opposite(way)], count))
+    if (count > 0 && !completes_levels(way) &&
+        touches(step, side.frontier, graph, step.state().sides[opposite(way)], count))
       return meet(step, next);
 
     // Each target goes on both lists and counts on one, since no predictor knows which are ghosts.
@@ -202,8 +203,8 @@ struct Levels : QueryProgram<Ends, Nothing, Offer<Hops>, LevelState, Fronts, Way
       auto& side = sides[offer.way];
       side.depth = offer.distance;
       side.reached.push_back(v);
- if (completes_levels(offer.way)) continue;
- if (const Hops* rest = sides[opposite(offer.way)].hops.find(v)) {
+      if (completes_levels(offer.way)) continue;
+      if (const Hops* rest = sides[opposite(offer.way)].hops.find(v)) {
         step.count_touched(side.reached.size());
         return meet(step, offer.distance + *rest);
       }
