@@ -16,7 +16,9 @@ struct Masses {
   Mass moved = 0;
   Mass dangling = 0;
 
-  friend Masses operator+(Masses a, Masses b) { return {a.moved + b.moved, a.dangling + b.dangling}; }
+  friend Masses operator+(Masses a, Masses b) {
+    return {a.moved + b.moved, a.dangling + b.dangling};
+  }
 };
 
 struct Ppr : Program<Mass, Mass, Buffer<Mass>, Masses> {
@@ -61,7 +63,7 @@ struct Ppr : Program<Mass, Mass, Buffer<Mass>, Masses> {
     for (const Vertex v : graph.owned()) {
       const Mass before = std::exchange(step.values()[v], next[v]);
       sums = sums + Masses{std::max(before, next[v]) - std::min(before, next[v]),
-                         graph.degree(v) == 0 ? next[v] : 0};
+                           graph.degree(v) == 0 ? next[v] : 0};
       const Mass share = part(damping * size(next[v]) / std::max(graph.degree(v), 1U));
       if (std::exchange(shares[v], share) != share) step.publish(v, share);
     }

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Starting and watching the ranks of a job. Rank R writes to log.R.
 pids=()
+# shellcheck disable=SC2154  # common.sh has set the folder.
 trap 'kill -KILL "${pids[@]}" 2>/dev/null || true; rm -rf "${folder:?}"' EXIT
 
 # start_ranks SIZE ARGUMENTS...: `{}` in an argument stands for the rank.

@@ -46,7 +46,7 @@ void map_narrowly(const BlockGraph& graph, const Needs& needs, const Ranks& rank
     if (!ranks.holds(block.index)) continue;
     each_array(block, needs, [&](const auto& array) {
       if (array.size_bytes() < page || mappings > most_mappings) return;
- mappings += 2;
+      mappings += 2;
       const auto* first = reinterpret_cast<const char*>(array.data());
       const std::size_t lead = reinterpret_cast<std::uintptr_t>(first) % page;
       madvise(const_cast<char*>(first - lead), lead + array.size_bytes(), MADV_DONTDUMP);
@@ -77,7 +77,7 @@ std::uint64_t Pager::bytes_of(const Block& block) const {
 
 void Pager::admit(const Block& block) {
   admitted_ += bytes_of(block);
- if (static_cast<double>(admitted_) < limit_ / looks_per_limit) return;
+  if (static_cast<double>(admitted_) < limit_ / looks_per_limit) return;
   admitted_ = 0;
   if (static_cast<double>(resident_memory()) + headroom_ <= limit_) return;
   graph_.integrity->release_pages();

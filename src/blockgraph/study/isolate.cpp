@@ -15,7 +15,15 @@ namespace {
 
 constexpr int tick_milliseconds = 50;
 
-enum class Tidings : std::uint64_t { alive, posted, done, wrong, usage_error, input_error, run_error };
+enum class Tidings : std::uint64_t {
+  alive,
+  posted,
+  done,
+  wrong,
+  usage_error,
+  input_error,
+  run_error
+};
 
 struct Header {
   Tidings kind;

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "blockgraph/io/formats/formats.hpp"
 #include "blockgraph/io/parse_rows.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/words.hpp"
-#include "blockgraph/io/formats/formats.hpp"
 
 namespace blockgraph {
 namespace {
