@@ -76,10 +76,11 @@ Table shortest_paths(Serial& serial, const Array<Weight>& weights) {
       boost::make_iterator_property_map(weights.data(), get(boost::edge_index, graph));
   std::vector<Distance> distances(serial.size());
   const auto sources = serial.vertices("source");
-  boost::dijkstra_shortest_paths(graph, sources.begin(), sources.end(), boost::dummy_property_map{},
-                                 distances.data(), lengths, get(boost::vertex_index, graph),
-                                 std::less<Distance>{}, std::plus<Distance>{}, unreached<Distance>,
-                                 Distance{0}, boost::default_dijkstra_visitor{});
+  boost::dijkstra_shortest_paths(
+      graph, sources.begin(), sources.end(), boost::dummy_property_map{},
+      boost::make_iterator_property_map(distances.data(), get(boost::vertex_index, graph)), lengths,
+      get(boost::vertex_index, graph), std::less<Distance>{}, std::plus<Distance>{},
+      unreached<Distance>, Distance{0}, boost::default_dijkstra_visitor{});
   return paths_table(serial, "distance", std::move(distances),
                      [&](auto arc) { return lengths[arc]; });
 }

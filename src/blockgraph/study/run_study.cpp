@@ -32,9 +32,9 @@ struct LoadedGraph {
   Sketch sketch;
 };
 
-class Runner {
+class StudyRun {
  public:
-  Runner(const Study& study, const std::filesystem::path& folder, const StudyObserver& observer)
+  StudyRun(const Study& study, const std::filesystem::path& folder, const StudyObserver& observer)
       : study_{study}, observer_{observer}, journal_{folder / "cells"} {
     results_.cells.resize(study.cells.size());
     for (const StudyCell& cell : study.cells)
@@ -173,7 +173,7 @@ class Runner {
 
 StudyResults run_study(const Study& study, const std::filesystem::path& folder,
                        const StudyObserver& observer) {
-  return Runner{study, folder, observer}.run();
+  return StudyRun{study, folder, observer}.run();
 }
 
 }  // namespace blockgraph
