@@ -2,6 +2,8 @@
 // components; and each component's block and label.
 #include "blocks/queries/reach_index.hpp"
 
+#include <ranges>
+
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/depth_first_search.hpp>
 #include <boost/sort/pdqsort/pdqsort.hpp>
@@ -43,9 +45,9 @@ std::vector<ReachLabel> label_components(const std::vector<Arc>& arcs, std::uint
     if (!is_entered[root])
       boost::depth_first_visit(graph, root, Labeller{{}, &labels, &finished}, colours.data());
   }
-  for (auto v = finished.rbegin(); v != finished.rend(); ++v) {
-    for (const auto next : boost::make_iterator_range(adjacent_vertices(*v, graph))) {
-      labels[next].level = std::max(labels[next].level, labels[*v].level + 1);
+  for (const auto v : std::views::reverse(finished)) {
+    for (const auto next : boost::make_iterator_range(adjacent_vertices(v, graph))) {
+      labels[next].level = std::max(labels[next].level, labels[v].level + 1);
     }
   }
   return labels;

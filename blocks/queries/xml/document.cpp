@@ -1,5 +1,7 @@
 #include "blocks/queries/xml/document.hpp"
 
+#include <ranges>
+
 #include "blockgraph/graph/documents.hpp"
 #include "blockgraph/support/words.hpp"
 
@@ -106,11 +108,11 @@ std::string Document::xpath(Element element) const {
   Names::Digits digits;
   std::string path = "/";
   path += value_of(tags_, 0, digits);
-  for (auto e = line_of_descent.rbegin(); e != line_of_descent.rend(); ++e) {
+  for (const auto e : std::views::reverse(line_of_descent)) {
     path.append("/")
-        .append(value_of(tags_, *e, digits))
+        .append(value_of(tags_, e, digits))
         .append("[")
-        .append(std::to_string(nodes_[*e].position))
+        .append(std::to_string(nodes_[e].position))
         .append("]");
   }
   return path;

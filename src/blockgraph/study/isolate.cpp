@@ -71,7 +71,8 @@ Bytes receive(Child& child, std::size_t count, const std::string& what, double l
     if (ready < 0 && errno != EINTR)
       throw RunError{"cannot watch " + what + ": " + system_message()};
     still_working();
-    if (ready == 0 && (quiet_seconds += tick_milliseconds / 1000.0) > limit) {
+    if (ready == 0) quiet_seconds += tick_milliseconds / 1000.0;
+    if (ready == 0 && quiet_seconds > limit) {
       throw RunError{fmt::format(
           "{} did not end within {} s. If it only needs longer, raise --time-limit.", what, limit)};
     }

@@ -11,8 +11,8 @@ namespace {
 Cell count(std::uint64_t number) { return Int128{number}; }
 Cell truth(bool value) { return std::string{value ? "true" : "false"}; }
 
-void append(Record& record, Record more, bool known) {
-  for (auto& [name, cell] : more) record.emplace_back(name, known ? std::move(cell) : Cell{});
+void append(Record& record, const Record& more, bool known) {
+  for (const auto& [name, cell] : more) record.emplace_back(name, known ? cell : Cell{});
 }
 
 Record counter_record(const Counters& counters) {

@@ -42,7 +42,7 @@ Walk walk_from(const Neighbours& neighbours, const std::vector<std::uint32_t>& r
   return walk;
 }
 
-Sampler::Sampler(const Graph& graph, std::vector<std::uint32_t> roots)
+Sampler::Sampler(const Graph& graph, const std::vector<std::uint32_t>& roots)
     : graph_{graph}, roots_{roots.size()} {
   const std::uint32_t count = graph.vertex_count();
   const Neighbours neighbours = neighbours_of(graph);

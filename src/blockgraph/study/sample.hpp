@@ -27,7 +27,7 @@ Walk walk_from(const Neighbours& neighbours, const std::vector<std::uint32_t>& r
 class Sampler {
  public:
   /// Every sample has the roots.
-  Sampler(const Graph& graph, std::vector<std::uint32_t> roots);
+  Sampler(const Graph& graph, const std::vector<std::uint32_t>& roots);
 
   /// About that share of the edges, with their ids, weights and attributes.
   Graph sample(double share) const;
