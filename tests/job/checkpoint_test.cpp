@@ -97,6 +97,14 @@ TEST_CASE("a checkpoint is neither overwritten nor used for another job or graph
   CHECK(fs::exists(box / "saved/mine.txt"));
 }
 
+TEST_CASE("a sealed file of several chunks reads back whole") {
+  const Sandbox box;
+  std::string body;
+  for (int i = 0; i < 500'000; ++i) body += std::to_string(i);
+  write_sealed(box / "large", body);
+  CHECK(std::ranges::equal(read_sealed(box / "large").value(), body));
+}
+
 TEST_CASE("checkpoints of format 1 still resume") {
   const fs::path fixtures = TESTS_FOLDER "/job/fixtures";
   for (const std::string program : {"wcc", "pagerank"}) {

@@ -67,8 +67,7 @@ void write_sealed(const fs::path& path, std::span<const char> body) {
   Bytes seal;
   encode(seal, Seal{magic, checkpoint_version, checksum(body) + checkpoint_version});
   OutputFile file{path};
-  file.write(seal);
-  file.write(body);
+  file.write_uncached(seal, body);
   file.commit(true);
 }
 

@@ -64,7 +64,8 @@ std::vector<Result> run_to_the_end(Work work) {
 std::unique_ptr<Pager> pager_for(const Work& work) {
   const RunOptions& options = work.options;
   const bool is_limited = options.resident_bytes < infinity;
-  if (!work.graph.integrity || (!is_limited && options.cluster == nullptr)) return nullptr;
+  if (!work.graph.integrity) return nullptr;
+  if (is_limited || options.cluster != nullptr) work.graph.integrity->release_pages();
   Needs needs;
   for (const auto& program : work.programs) {
     needs.weights |= program->needs.weights;

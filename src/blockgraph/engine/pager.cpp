@@ -40,7 +40,6 @@ void each_array(const Block& block, const Needs& needs, const Visit& visit) {
 // no other consequence gives each array such an edge.
 void map_narrowly(const BlockGraph& graph, const Needs& needs, const Ranks& ranks) {
   const auto page = static_cast<std::uintptr_t>(getpagesize());
-  graph.integrity->release_pages();
   std::size_t mappings = 0;
   for (const Block& block : graph.blocks) {
     if (!ranks.holds(block.index)) continue;

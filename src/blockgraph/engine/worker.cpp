@@ -56,6 +56,10 @@ class Worker {
       for_own_blocks([&](auto block) {
         if (work_.pager != nullptr) work_.pager->admit(work_.graph.blocks[block]);
         work_.graph.integrity->check_block(block, program->needs);
+        // The checks read the whole index of vertices, which a rank can ill afford to keep.
+        const std::size_t stride = work_.graph.blocks.size() / seat_.workers / 8 + 1;
+        if (work_.options.cluster != nullptr && block / seat_.workers % stride == 0)
+          work_.graph.integrity->release_pages();
       });
     }
     if (connection_.meet) connection_.meet();

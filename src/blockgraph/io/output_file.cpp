@@ -120,6 +120,23 @@ void OutputFile::write(std::span<const char> bytes) {
   size_ += bytes.size();
 }
 
+// Direct writes must be whole pages, from a page's start in memory.
+void OutputFile::write_uncached(std::span<const char> head, std::span<const char> body) {
+  struct alignas(65536) Chunk : std::array<char, 1 << 20> {};
+  if (head.size() + body.size() >= sizeof(Chunk) && fcntl(file_.number(), F_SETFL, O_DIRECT) == 0) {
+    const auto chunk = std::make_unique<Chunk>();
+    for (; head.size() + body.size() >= chunk->size(); head = {}) {
+      const auto part = body.first(chunk->size() - head.size());
+      std::ranges::copy(part, std::ranges::copy(head, chunk->begin()).out);
+      write(*chunk);
+      body = body.subspan(part.size());
+    }
+    if (fcntl(file_.number(), F_SETFL, 0) != 0) fail();
+  }
+  write(head);
+  write(body);
+}
+
 void OutputFile::write_rows(std::size_t count,
                             const std::function<void(std::size_t, Buffer<char>&)>& format) {
   format_in_order(count, format, [&](std::span<const char> text) { write(text); });

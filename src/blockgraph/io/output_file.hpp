@@ -18,6 +18,10 @@ class OutputFile {
 
   void write(std::span<const char> bytes);
 
+  /// Writes the whole of a file that is unlikely to be read, past the page cache where the file
+  /// system allows: filling the cache costs ten times the processor time.
+  void write_uncached(std::span<const char> head, std::span<const char> body);
+
   /// Writes `count` rows in order, after `format(row, out)` has appended each, on all cores.
   void write_rows(std::size_t count, const std::function<void(std::size_t, Buffer<char>&)>& format);
 
