@@ -91,7 +91,7 @@ Pilots::Pilots(const Graph& graph, const Job& job, double time_limit)
     for (const Id id : named_vertices(parameter, graph)) roots.push_back(rank(id));
   }
   share_ = graph.edge_count() < large_graph_edges ? 0.25 : 0.125;
-  const Sampler sampler{graph, std::move(roots)};
+  const Sampler sampler{graph, roots};
   samples_ = {sampler.sample(share_ / 4), sampler.sample(share_)};
 }
 
