@@ -91,6 +91,7 @@ Job job_of(const Invocation& invocation, std::span<const std::string> graph) {
   Job job = make_job(settings);
   job.file = invocation.job_file;
   job.run.on_slow_failure = exit_with;
+  job.run.whole_result = false;
   return job;
 }
 

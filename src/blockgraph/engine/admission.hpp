@@ -17,8 +17,8 @@ struct Work {
   const Programs& programs;
   const RunOptions& options;
   unsigned workers;
-  Feed* feed = nullptr;  ///< If set, there is one program, and a run of it for each query.
-  Pager* pager = nullptr;
+  Feed* feed = nullptr;    ///< If set, there is one program, and a run of it for each query.
+  Pager* pager = nullptr;  ///< Set if the graph lies in a store.
   std::uint8_t epoch = 0;  ///< How often the workers have been launched before.
 };
 

@@ -61,25 +61,21 @@ std::vector<Result> run_to_the_end(Work work) {
   }
 }
 
-std::unique_ptr<Pager> pager_for(const Work& work) {
-  const RunOptions& options = work.options;
-  const bool is_limited = options.resident_bytes < infinity;
+/// Null unless the graph lies in a store.
+std::unique_ptr<Pager> pager_for(const Work& work, double limit) {
   if (!work.graph.integrity) return nullptr;
-  if (is_limited || options.cluster != nullptr) work.graph.integrity->release_pages();
   Needs needs;
   for (const auto& program : work.programs) {
     needs.weights |= program->needs.weights;
-    needs.in_edges |= program->needs.in_edges || program->needs.pulls;
+    needs.in_edges |= program->needs.in_edges;
+    needs.simple |= program->needs.simple;
+    needs.pulls |= program->needs.pulls;
   }
   const Ranks alone;
-  const Ranks& ranks = options.cluster != nullptr ? *options.cluster : alone;
-  map_narrowly(work.graph, needs, ranks);
-  if (!is_limited) return nullptr;
-  if (options.transport == Transport::processes)
-    return std::make_unique<Pager>(work.graph, needs, options.resident_bytes / work.workers, 1);
-
-  return std::make_unique<Pager>(work.graph, needs, options.resident_bytes,
-                                 work.workers / ranks.size);
+  const Ranks& ranks = work.options.cluster != nullptr ? *work.options.cluster : alone;
+  if (work.options.transport == Transport::processes)
+    return std::make_unique<Pager>(work.graph, needs, ranks, limit / work.workers, 1);
+  return std::make_unique<Pager>(work.graph, needs, ranks, limit, work.workers / ranks.size);
 }
 
 }  // namespace
@@ -99,7 +95,7 @@ std::vector<Result> run_programs(const BlockGraph& graph, const Programs& progra
   if (options.checkpoints != nullptr && programs.size() != 1)
     throw UsageError{"checkpoints are of one program"};
   Work work{graph, programs, options, worker_count(options, graph)};
-  const auto pager = pager_for(work);
+  const auto pager = pager_for(work, options.resident_bytes);
   work.pager = pager.get();
   return run_to_the_end(work);
 }
@@ -107,7 +103,9 @@ std::vector<Result> run_programs(const BlockGraph& graph, const Programs& progra
 Served answer_queries(const BlockGraph& graph, std::shared_ptr<const AnyProgram> program,
                       Feed& feed, const RunOptions& options, const Listener& listener) {
   const Programs programs{std::move(program)};
-  const Work work{graph, programs, options, worker_count(options, graph), &feed};
+  Work work{graph, programs, options, worker_count(options, graph), &feed};
+  const auto pager = pager_for(work, infinity);
+  work.pager = pager.get();
   Served served;
   served.metrics.by_worker.resize(work.workers);
   std::mutex mutex;

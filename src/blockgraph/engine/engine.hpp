@@ -41,7 +41,8 @@ struct RunOptions {
   double failure_seconds = 10;         ///< After which a frozen worker process is lost.
   double resident_bytes = infinity;    ///< A store's pages are given back to stay within this.
   Checkpoints* checkpoints = nullptr;  ///< For one program, once they have begun.
-  Cluster* cluster = nullptr;          ///< For `tcp`. Every rank gets the whole result.
+  Cluster* cluster = nullptr;          ///< For `tcp`.
+  bool whole_result = true;  ///< If not, each rank of a cluster gets only an even run of its rows.
 
   /// A thread cannot be stopped inside `compute`, so a failure is thrown only when all have left
   /// it. If that takes over two seconds this is called first, for a host that would rather exit.

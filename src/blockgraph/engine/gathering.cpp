@@ -5,7 +5,9 @@
 namespace blockgraph {
 
 Gathering::Gathering(const Work& work) : work_{work}, results_(work.programs.size()) {
-  for (const auto& program : work.programs) collectors_.push_back(program->collector(work.graph));
+  Ranks* sharers = work.options.whole_result ? nullptr : work.options.cluster;
+  for (const auto& program : work.programs)
+    collectors_.push_back(program->collector(work.graph, sharers));
   for (Result& result : results_) result.metrics.by_worker.resize(work.workers);
 }
 
@@ -19,17 +21,22 @@ std::span<const Id> Gathering::ids_of(std::span<const char> piece) const {
 
 void Gathering::take(std::span<const char> piece) {
   std::unique_lock lock{mutex_};
-  if (!collecting_) collecting_.emplace();
-  if (work_.options.cluster == nullptr) {
-    lock.unlock();
-    return add(ids_of(piece), piece);
+  if (!collecting_) {
+    collecting_.emplace();
+    if (work_.pager != nullptr) work_.pager->release();
   }
-  Bytes& held = held_.emplace_back();
+  if (work_.options.cluster != nullptr) return held_.emplace_back().append(piece);
+  lock.unlock();
+  add(ids_of(piece), piece);
+}
+
+void Gathering::pass_on(std::size_t index, Bytes& out) {
+  const Bytes piece = std::move(held_[index]);
   const auto ids = ids_of(piece);
-  encode(held, static_cast<std::uint32_t>(ids.size()));
-  encode_each(held, ids);
-  encode(held, std::uint64_t{piece.size()});
-  held.append(piece);
+  encode(out, static_cast<std::uint32_t>(ids.size()));
+  encode_each(out, ids);
+  encode(out, std::uint64_t{piece.size()});
+  out.append(piece);
 }
 
 void Gathering::add(std::span<const Id> ids, std::span<const char> piece) {
@@ -42,20 +49,16 @@ void Gathering::add(std::span<const Id> ids, std::span<const char> piece) {
 
 std::vector<Result> Gathering::finish() {
   const BlockGraph& graph = work_.graph;
-  Cluster* cluster = work_.options.cluster;
-  if (graph.integrity && (cluster != nullptr || work_.pager != nullptr))
-    graph.integrity->release_pages();
-  if (cluster != nullptr) {
+  if (Cluster* cluster = work_.options.cluster) {
     Buffer<Id> ids;
-    cluster->share(
-        held_.size(), [&](std::size_t i, Bytes& out) { out.append(std::exchange(held_[i], {})); },
-        [&](Decoder& in) {
-          in.read(ids);
-          if (!ids.empty() && rank(std::ranges::max(ids)) >= graph.graph.vertex_count())
-            throw RunError{"a rank sent the value of a vertex that the graph does not have"};
-          add(ids, in.take(in.read<std::uint64_t>()));
-        });
+    cluster->share(held_.size(), std::bind_front(&Gathering::pass_on, this), [&](Decoder& in) {
+      in.read(ids);
+      if (!ids.empty() && rank(std::ranges::max(ids)) >= graph.graph.vertex_count())
+        throw RunError{"a rank sent the value of a vertex that the graph does not have"};
+      add(ids, in.take(in.read<std::uint64_t>()));
+    });
   }
+  if (work_.pager != nullptr) work_.pager->release();
   for (std::size_t i = 0; i < results_.size(); ++i) {
     static_cast<Table&>(results_[i]) = collectors_[i]->table();
     results_[i].schedule = schedule_for(*work_.programs[i], work_.options);

@@ -19,6 +19,7 @@ class Gathering {
 
  private:
   void add(std::span<const Id> ids, std::span<const char> piece);
+  void pass_on(std::size_t index, Bytes& out);
   std::span<const Id> ids_of(std::span<const char> piece) const;
 
   const Work& work_;

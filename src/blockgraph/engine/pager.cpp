@@ -4,8 +4,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "blockgraph/graph/fingerprint.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/memory.hpp"
+#include "blockgraph/support/parallel.hpp"
 #include "blockgraph/support/ranks.hpp"
 #include "blockgraph/support/words.hpp"
 
@@ -20,52 +22,99 @@ constexpr std::size_t most_mappings = 32768;
 /// With each page that a step touches, the system maps its neighbours.
 constexpr double spread = 4;
 
-/// Those that a program with these needs reads.
+/// Checking fewer takes less time than starting a thread.
+constexpr std::size_t few_arcs = 1 << 16;
+
+/// Those that a program with these needs may read, in the order of the file.
 template <class Visit>
 void each_array(const Block& block, const Needs& needs, const Visit& visit) {
   const auto visit_all = [&](const auto&... arrays) { (visit(arrays), ...); };
   visit_all(block.ids, block.owners, block.copy_offsets, block.copies);
   for (const Adjacency* arcs : {&block.out, &block.in}) {
-    if (arcs == &block.in && !needs.in_edges) break;
-    visit_all(arcs->offsets, arcs->targets, arcs->slots, arcs->leads);
-    if (!needs.weights) continue;
-    std::visit(visit, arcs->weights);
-    std::visit(visit, arcs->slot_weights);
+    if (arcs == &block.in && !needs.in_edges && !needs.pulls) break;
+    visit_all(arcs->offsets, arcs->targets, arcs->slots);
+    if (needs.weights) {
+      std::visit(visit, arcs->weights);
+      std::visit(visit, arcs->slot_weights);
+    }
+    visit(arcs->leads);
   }
+}
+
+void advise_on(const char* first, const char* last, int advice) {
+  const std::size_t lead = reinterpret_cast<std::uintptr_t>(first) % getpagesize();
+  madvise(const_cast<char*>(first - lead), static_cast<std::size_t>(last - first) + lead, advice);
+}
+
+// A fault maps up to 2 MB round its page, but never past the edge of a mapping. So a flag that is
+// of no other consequence is set on every second stretch between the ends of arrays.
+void part_mappings(const BlockGraph& graph, const Needs& needs, const Ranks& ranks) {
+  constexpr std::ptrdiff_t least_stretch = 16384;
+  std::vector<const char*> edges;
+  for (const Block& block : graph.blocks) {
+    if (!ranks.holds(block.index)) continue;
+    each_array(block, needs, [&]<class T>(const Array<T>& array) {
+      const auto bytes = bytes_of<T>(array);
+      if (!graph.integrity->recorded_checksum(bytes)) return;
+      for (const char* edge : {bytes.data(), bytes.data() + bytes.size()}) {
+        if (edges.empty() || edge - edges.back() >= least_stretch) edges.push_back(edge);
+      }
+    });
+  }
+  const auto page = static_cast<std::uintptr_t>(getpagesize());
+  for (std::size_t i = 1; i < std::min(edges.size(), most_mappings); i += 2)
+    advise_on(edges[i - 1], edges[i] - reinterpret_cast<std::uintptr_t>(edges[i]) % page,
+              MADV_DONTDUMP);
 }
 
 }  // namespace
 
-// A fault maps up to 2 MB round its page, but never past the edge of a mapping. A flag that is of
-// no other consequence gives each array such an edge.
-void map_narrowly(const BlockGraph& graph, const Needs& needs, const Ranks& ranks) {
-  const auto page = static_cast<std::uintptr_t>(getpagesize());
-  std::size_t mappings = 0;
-  for (const Block& block : graph.blocks) {
-    if (!ranks.holds(block.index)) continue;
-    each_array(block, needs, [&](const auto& array) {
-      if (array.size_bytes() < page || mappings > most_mappings) return;
-      mappings += 2;
-      const auto* first = reinterpret_cast<const char*>(array.data());
-      const std::size_t lead = reinterpret_cast<std::uintptr_t>(first) % page;
-      madvise(const_cast<char*>(first - lead), lead + array.size_bytes(), MADV_DONTDUMP);
-    });
+Pager::Pager(const BlockGraph& graph, const Needs& needs, const Ranks& ranks, double limit,
+             unsigned threads)
+    : graph_{graph}, needs_{needs}, limit_{limit} {
+  if (is_limited()) find_headroom(threads);
+  release();
+  part_mappings(graph, needs, ranks);
+  const auto check = [&](std::size_t index, unsigned /*thread*/) {
+    const Block& block = graph.blocks[index];
+    if (!ranks.holds(block.index)) return;
+    admit(block);
+    graph.integrity->check_block(block.index, needs);
+  };
+  if (is_limited() || graph.graph.edge_count() < few_arcs) {
+    for (std::size_t index = 0; index < graph.blocks.size(); ++index) check(index, 0);
+  } else {
+    parallel_for(graph.blocks.size(), check);
   }
+  release();
 }
 
-Pager::Pager(const BlockGraph& graph, const Needs& needs, double limit, unsigned threads)
-    : graph_{graph}, needs_{needs}, limit_{limit} {
+void Pager::preload(const Block& block) const {
+  if (is_limited()) return;
+  const auto map = []<class T>(const Array<T>& array) {
+    const auto bytes = blockgraph::bytes_of<T>(array);
+    if (!bytes.empty()) advise_on(bytes.data(), bytes.data() + bytes.size(), MADV_POPULATE_READ);
+  };
+  const Adjacency& arcs = needs_.in_edges && block.in.built() ? block.in : block.out;
+  map(arcs.slots);
+  if (needs_.weights) std::visit(map, arcs.slot_weights);
+  if (arcs.width != 0) return;
+  map(arcs.targets);
+  if (needs_.weights) std::visit(map, arcs.weights);
+}
+
+void Pager::find_headroom(unsigned threads) {
   std::uint64_t largest = 0;
-  for (const Block& block : graph.blocks) largest = std::max(largest, bytes_of(block));
+  for (const Block& block : graph_.blocks) largest = std::max(largest, bytes_of(block));
   const auto at_once =
-      static_cast<double>(largest * std::min<std::size_t>(threads, graph.blocks.size()));
-  headroom_ = at_once + spread * limit / looks_per_limit;
-  if (headroom_ < limit) return;
+      static_cast<double>(largest * std::min<std::size_t>(threads, graph_.blocks.size()));
+  headroom_ = at_once + spread * limit_ / looks_per_limit;
+  if (headroom_ < limit_) return;
   throw UsageError{fmt::format(
       "the blocks of {} take up to {} each, which is too much for {} within {}. Prepare the store "
       "with more --blocks, or raise --memory-limit.",
-      graph.graph.origin.name, byte_size(static_cast<double>(largest)), counted(threads, "worker"),
-      byte_size(limit))};
+      graph_.graph.origin.name, byte_size(static_cast<double>(largest)), counted(threads, "worker"),
+      byte_size(limit_))};
 }
 
 std::uint64_t Pager::bytes_of(const Block& block) const {
@@ -74,12 +123,12 @@ std::uint64_t Pager::bytes_of(const Block& block) const {
   return bytes;
 }
 
-void Pager::admit(const Block& block) {
+void Pager::keep_limit(const Block& block) {
   admitted_ += bytes_of(block);
   if (static_cast<double>(admitted_) < limit_ / looks_per_limit) return;
   admitted_ = 0;
   if (static_cast<double>(resident_memory()) + headroom_ <= limit_) return;
-  graph_.integrity->release_pages();
+  release();
   if (const auto own = static_cast<double>(resident_memory()); own > limit_) {
     throw RunError{fmt::format(
         "the run needs over {} for its values and messages, which cannot be paged, but its limit "

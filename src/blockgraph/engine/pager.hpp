@@ -1,6 +1,9 @@
+// Which pages of a store a process holds. Checking a block reads all of its arrays, but steps read
+// only a few, so the rest are given back. The system maps a page again if it is touched.
 #pragma once
 
 #include <atomic>
+#include <limits>
 
 #include "blockgraph/graph/block_graph.hpp"
 
@@ -8,26 +11,34 @@ namespace blockgraph {
 
 class Ranks;
 
-/// Makes a step map little more of a store than the arrays that it reads in this rank's blocks.
-void map_narrowly(const BlockGraph& graph, const Needs& needs, const Ranks& ranks);
-
-/// Keeps a process that runs on a store within a limit. The system pages a block in when a step
-/// touches it; when the process nears the limit, this gives all of the store's pages back.
 class Pager {
  public:
-  /// Throws if the blocks that `threads` hold at one time would not fit.
-  Pager(const BlockGraph& graph, const Needs& needs, double limit, unsigned threads);
+  /// Checks the blocks that this rank holds. Throws if one is damaged, or if those that `threads`
+  /// read at one time would not fit in `limit` bytes, which may be infinite.
+  Pager(const BlockGraph& graph, const Needs& needs, const Ranks& ranks, double limit,
+        unsigned threads);
 
-  /// Call it before reading a block, from any thread. Throws if the limit cannot be kept.
-  void admit(const Block& block);
+  /// Maps the arcs that steps follow, ahead of the first round, unless there is a limit.
+  void preload(const Block& block) const;
+
+  /// Call it before reading a block, from any thread. Near the limit it gives back all pages, and
+  /// throws if that is not enough.
+  void admit(const Block& block) {
+    if (is_limited()) keep_limit(block);
+  }
+
+  void release() const { graph_.integrity->release_pages(); }
 
  private:
+  bool is_limited() const { return limit_ < std::numeric_limits<double>::infinity(); }
   std::uint64_t bytes_of(const Block& block) const;
+  void find_headroom(unsigned threads);
+  void keep_limit(const Block& block);
 
   const BlockGraph& graph_;
   Needs needs_;
   double limit_;
-  double headroom_;                          ///< For the blocks that come in between two looks.
+  double headroom_ = 0;                      ///< For the blocks that come in between two looks.
   std::atomic<std::uint64_t> admitted_ = 0;  ///< Bytes, since the last look.
 };
 

@@ -51,17 +51,8 @@ class Worker {
   }
 
   void get_ready() {
-    for (const auto& program : work_.programs) {
-      if (!work_.graph.integrity) break;
-      for_own_blocks([&](auto block) {
-        if (work_.pager != nullptr) work_.pager->admit(work_.graph.blocks[block]);
-        work_.graph.integrity->check_block(block, program->needs);
-        // The checks read the whole index of vertices, which a rank can ill afford to keep.
-        const std::size_t stride = work_.graph.blocks.size() / seat_.workers / 8 + 1;
-        if (work_.options.cluster != nullptr && block / seat_.workers % stride == 0)
-          work_.graph.integrity->release_pages();
-      });
-    }
+    if (work_.pager != nullptr)
+      for_own_blocks([&](auto block) { work_.pager->preload(work_.graph.blocks[block]); });
     if (connection_.meet) connection_.meet();
     if (work_.feed == nullptr) return;
     for_own_blocks([&](auto block) { work_.programs[0]->prepare(work_.graph, block, scratch_); });

@@ -17,12 +17,31 @@ namespace blockgraph {
 [[gnu::target("avx")]] static void clear_upper_halves() { _mm256_zeroupper(); }
 #endif
 
-std::uint64_t checksum(std::span<const char> bytes) {
-  const std::uint64_t sum = XXH3_64bits(bytes.data(), bytes.size());
+static void leave_hashing() {
 #ifdef BLOCKGRAPH_XXH_DISPATCH
   if (__builtin_cpu_supports("avx")) clear_upper_halves();
 #endif
+}
+
+std::uint64_t checksum(std::span<const char> bytes) {
+  const std::uint64_t sum = XXH3_64bits(bytes.data(), bytes.size());
+  leave_hashing();
   return sum;
+}
+
+std::uint64_t checksum(std::span<const char> bytes,
+                       const std::function<void(std::span<const char>)>& on_slice) {
+  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state{XXH3_createState(),
+                                                                       XXH3_freeState};
+  if (XXH3_64bits_reset(state.get()) != XXH_OK) throw std::bad_alloc{};
+  while (!bytes.empty()) {
+    const auto slice = bytes.first(std::min(bytes.size(), slice_bytes));
+    XXH3_64bits_update(state.get(), slice.data(), slice.size());
+    leave_hashing();
+    on_slice(slice);
+    bytes = bytes.subspan(slice.size());
+  }
+  return XXH3_64bits_digest(state.get());
 }
 
 std::uint64_t fingerprint(const BlockGraph& graph) {

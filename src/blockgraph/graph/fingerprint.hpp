@@ -1,11 +1,18 @@
 #pragma once
 
+#include <functional>
+
 #include "blockgraph/graph/block_graph.hpp"
 
 namespace blockgraph {
 
 /// XXH3, 64 bits.
 std::uint64_t checksum(std::span<const char> bytes);
+
+/// The same, with a call of `on_slice` after each `slice_bytes` have been read.
+std::uint64_t checksum(std::span<const char> bytes,
+                       const std::function<void(std::span<const char>)>& on_slice);
+inline constexpr std::size_t slice_bytes = 1 << 20;
 
 template <class T>
 std::span<const char> bytes_of(std::span<const T> items) {

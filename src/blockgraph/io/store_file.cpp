@@ -1,6 +1,7 @@
 #include "blockgraph/io/store_file.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include "blockgraph/io/store.hpp"
 
@@ -20,8 +21,8 @@ std::uint64_t stated_length(std::span<const char> file) {
   return file.size() < sizeof(Header) ? 0 : Decoder{file}.read<Header>().length;
 }
 
-StoreFile::StoreFile(Array<char> file, std::string name)
-    : file_{std::move(file)}, name_{std::move(name)} {
+StoreFile::StoreFile(Array<char> file, std::string name, bool is_mapped)
+    : file_{std::move(file)}, name_{std::move(name)}, is_mapped_{is_mapped} {
   check_header();
   if (const std::uint64_t length = stated_length(file_); length != 0) {
     require(length >= sizeof(Header) + sizeof(Extent) && length <= file_.size(),
@@ -87,9 +88,25 @@ std::optional<std::uint64_t> StoreFile::recorded_checksum(std::span<const char> 
   return found->second.checksum;
 }
 
-bool StoreFile::matches_checksum(std::span<const char> bytes) const {
+void StoreFile::release() const {
+  unreleased_ = 0;
+  if (is_mapped_) madvise(const_cast<char*>(file_.data()), file_.size(), MADV_DONTNEED);
+}
+
+bool StoreFile::matches_checksum(
+    std::span<const char> bytes,
+    const std::function<bool(std::size_t, std::size_t)>& is_sound) const {
   const auto found = extents_.find(bytes.data());
-  return !trusts_checksums || found == extents_.end() || found->second.checksum == checksum(bytes);
+  if (found == extents_.end()) return is_sound(0, bytes.size());
+  // A share of the file, since each release makes the next block's check map the index again.
+  const std::size_t stride = std::max(4 * slice_bytes, file_.size() / 64);
+  bool sound = true;
+  const std::uint64_t sum = checksum(bytes, [&](std::span<const char> slice) {
+    const auto first = static_cast<std::size_t>(slice.data() - bytes.data());
+    sound = sound && is_sound(first, first + slice.size());
+    if ((unreleased_ += slice.size()) >= stride) release();
+  });
+  return sound && (!trusts_checksums || found->second.checksum == sum);
 }
 
 }  // namespace blockgraph::store_format

@@ -1,6 +1,7 @@
 // A store's bytes: its header, its directory as an archive to read, and its checksums.
 #pragma once
 
+#include <atomic>
 #include <unordered_map>
 
 #include "blockgraph/io/store_format.hpp"
@@ -11,7 +12,7 @@ namespace blockgraph::store_format {
 class StoreFile {
  public:
   /// Checks the header and the directory's checksum.
-  StoreFile(Array<char> file, std::string name);
+  StoreFile(Array<char> file, std::string name, bool is_mapped);
 
   const Array<char>& bytes() const { return file_; }
   const std::string& name() const { return name_; }
@@ -31,10 +32,21 @@ class StoreFile {
 
   std::optional<std::uint64_t> recorded_checksum(std::span<const char> bytes) const;
 
-  /// True too for an array that was built since, and so does not lie in the file.
+  /// Gives back the memory that the file's pages take.
+  void release() const;
+
+  /// True too for an array that was built since, and so does not lie in the file. `is_sound` must
+  /// also hold of each slice of it, by first and last index, while that is in the cache.
+  /// Pages are given back as checks go on, so that checking holds little of the file at a time.
+  template <class T, class IsSound>
+  bool intact(const Array<T>& items, const IsSound& is_sound) const {
+    return matches_checksum(bytes_of<T>(items), [&](std::size_t first, std::size_t last) {
+      return is_sound(first / sizeof(T), last / sizeof(T));
+    });
+  }
   template <class T>
   bool intact(const Array<T>& items) const {
-    return matches_checksum(bytes_of<T>(items));
+    return intact(items, [](auto... /*slice*/) { return true; });
   }
   bool intact(const Weights& weights) const {
     return std::visit([&](const auto& all) { return intact(all); }, weights);
@@ -43,7 +55,8 @@ class StoreFile {
  private:
   void check_header();
   bool lies_in_file(const Extent& extent) const;
-  bool matches_checksum(std::span<const char> bytes) const;
+  bool matches_checksum(std::span<const char> bytes,
+                        const std::function<bool(std::size_t, std::size_t)>& is_sound) const;
   std::span<const char> next_array(std::size_t item_size);
 
   template <class T>
@@ -55,6 +68,8 @@ class StoreFile {
   Array<char> file_;
   std::shared_ptr<const void> owner_ = std::make_shared<Array<char>>(file_);
   std::string name_;
+  bool is_mapped_;                                   ///< Releasing any other memory would erase it.
+  mutable std::atomic<std::size_t> unreleased_ = 0;  ///< Bytes that checks have read.
 
   Decoder directory_{{}};
   std::unordered_map<const char*, Extent> extents_;

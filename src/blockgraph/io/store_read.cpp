@@ -5,7 +5,6 @@
 #include <mutex>
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include "blockgraph/graph/name_pool.hpp"
 #include "blockgraph/io/store.hpp"
@@ -22,7 +21,7 @@ using namespace store_format;
 namespace {
 
 template <class T>
-bool all_below(std::span<const T> items, std::uint64_t bound) {
+WITH_WIDE_VECTORS bool all_below(std::span<const T> items, std::uint64_t bound) {
   using Number = std::make_unsigned_t<T>;
   const auto last = static_cast<Number>(bound - 1);
   Number beyond = 0;
@@ -30,13 +29,11 @@ bool all_below(std::span<const T> items, std::uint64_t bound) {
   return items.empty() || (bound > 0 && beyond == 0);
 }
 
-/// Whether `offsets` climb from zero to `total`.
 template <class T>
-bool are_offsets(std::span<const T> offsets, std::uint64_t total) {
+WITH_WIDE_VECTORS bool never_fall(std::span<const T> items) {
   T falls = 0;
-  for (std::size_t i = 1; i < offsets.size(); ++i)
-    falls |= static_cast<T>(offsets[i] < offsets[i - 1]);
-  return !offsets.empty() && falls == 0 && offsets.front() == 0 && offsets.back() == total;
+  for (std::size_t i = 1; i < items.size(); ++i) falls |= static_cast<T>(items[i] < items[i - 1]);
+  return falls == 0;
 }
 
 bool are_ascending_below(std::span<const std::uint32_t> items, std::uint64_t bound) {
@@ -59,7 +56,7 @@ bool has_sound_sizes(const Graph& graph) {
 class Store final : public Integrity, public StoreFile {
  public:
   Store(Array<char> file, std::string name, bool is_mapped)
-      : StoreFile{std::move(file), std::move(name)}, is_mapped_{is_mapped} {
+      : StoreFile{std::move(file), std::move(name), is_mapped} {
     try {
       transfer<StoreFile>(*this, stored_);
       transfer<StoreFile>(*this, changes_);
@@ -69,8 +66,7 @@ class Store final : public Integrity, public StoreFile {
     check_sizes();
     parallel_for(2, [&](std::size_t part, unsigned /*thread*/) {
       if (part == 0) return check_names(stored_.graph.ids, "its ids");
-      require(intact(stored_.positions) && all_below<std::uint32_t>(stored_.positions, vertices()),
-              "its index of vertices");
+      require(intact_below(stored_.positions, vertices()), "its index of vertices");
     });
     if (!changes_.empty()) check_changes();
   }
@@ -80,9 +76,9 @@ class Store final : public Integrity, public StoreFile {
 
   void check_table() const override {
     if (table_checked_) return;
-    require(sound_edges(stored_.graph) && intact(stored_.block_of_edge) &&
-                all_below<BlockIndex>(stored_.block_of_edge, stored_.blocks.size()),
-            "its edges");
+    require(
+        sound_edges(stored_.graph) && intact_below(stored_.block_of_edge, stored_.blocks.size()),
+        "its edges");
     table_checked_ = true;
   }
 
@@ -119,9 +115,7 @@ class Store final : public Integrity, public StoreFile {
     require(found == stored_.extras.end() || intact(found->second), "its section " + quote(name));
   }
 
-  void release_pages() const override {
-    if (is_mapped_) madvise(const_cast<char*>(bytes().data()), bytes().size(), MADV_DONTNEED);
-  }
+  void release_pages() const override { release(); }
 
   std::optional<std::uint64_t> recorded_checksum(std::span<const char> bytes) const override {
     return StoreFile::recorded_checksum(bytes);
@@ -130,14 +124,29 @@ class Store final : public Integrity, public StoreFile {
  private:
   std::uint32_t vertices() const { return stored_.graph.vertex_count(); }
 
+  template <class T>
+  bool intact_below(const Array<T>& items, std::uint64_t bound) const {
+    return intact(items, [&](std::size_t first, std::size_t last) {
+      return all_below(items.subspan(first, last - first), bound);
+    });
+  }
+
+  /// They climb from zero to `total`.
+  template <class T>
+  bool intact_offsets(const Array<T>& offsets, std::uint64_t total) const {
+    return !offsets.empty() && offsets.front() == 0 && offsets.back() == total &&
+           intact(offsets, [&](std::size_t first, std::size_t last) {
+             return never_fall(offsets.first(last).subspan(first - (first > 0 ? 1 : 0)));
+           });
+  }
+
   /// Everything that the directory alone can show.
   void check_sizes() {
     const Graph& graph = stored_.graph;
     require(has_sound_sizes(graph) && (!stored_.vertex_cut || graph.directed() || graph.mirrors) &&
                 stored_.positions.size() == vertices() && !stored_.blocks.empty() &&
-                stored_.starts.size() == stored_.blocks.size() + 1 && intact(stored_.starts) &&
-                are_offsets<std::uint32_t>(stored_.starts, vertices()) &&
-                stored_.weight_summary.typical > 0 &&
+                stored_.starts.size() == stored_.blocks.size() + 1 &&
+                intact_offsets(stored_.starts, vertices()) && stored_.weight_summary.typical > 0 &&
                 stored_.block_of_edge.size() == (stored_.vertex_cut ? graph.edge_count() : 0),
             "its directory");
     for (std::size_t b = 0; b < stored_.blocks.size(); ++b) {
@@ -154,9 +163,8 @@ class Store final : public Integrity, public StoreFile {
   }
 
   bool sound_edges(const Graph& graph) const {
-    return intact(graph.sources) && intact(graph.targets) && intact(graph.weights) &&
-           all_below<Id>(graph.sources, graph.vertex_count()) &&
-           all_below<Id>(graph.targets, graph.vertex_count());
+    return intact_below(graph.sources, graph.vertex_count()) &&
+           intact_below(graph.targets, graph.vertex_count()) && intact(graph.weights);
   }
 
   void check_changes() const {
@@ -171,8 +179,7 @@ class Store final : public Integrity, public StoreFile {
                 block_of_edge.size() == (stored_.vertex_cut ? added.edge_count() : 0),
             "its updates");
     for (const auto& blocks : {block_of, block_of_edge})
-      require(intact(blocks) && all_below<BlockIndex>(blocks, stored_.blocks.size()),
-              "its updates");
+      require(intact_below(blocks, stored_.blocks.size()), "its updates");
     for (const auto* attributes : {&added.edge_attributes, &added.vertex_attributes}) {
       for (const Attribute& attribute : *attributes) check_attribute(attribute);
     }
@@ -199,14 +206,13 @@ class Store final : public Integrity, public StoreFile {
     const bool listed = names.offsets.empty()
                             ? names.numbers.empty() || names.numbers.size() == names.count
                             : names.offsets.size() == names.count + std::size_t{1} &&
-                                  are_offsets<std::uint64_t>(names.offsets, names.bytes.size());
-    require(listed && intact(names.numbers) && intact(names.offsets) && intact(names.bytes), what);
+                                  intact_offsets(names.offsets, names.bytes.size());
+    require(listed && intact(names.numbers) && intact(names.bytes), what);
   }
 
-  WITH_WIDE_VECTORS bool sound_vertices(const Block& block) const {
-    if (!intact(block.ids) || !intact(block.owners) || !intact(block.copy_offsets) ||
-        !intact(block.copies) || !all_below<Id>(block.ids, vertices()) ||
-        !are_offsets<std::uint32_t>(block.copy_offsets, block.copies.size())) {
+  bool sound_vertices(const Block& block) const {
+    if (!intact_below(block.ids, vertices()) || !intact(block.owners) || !intact(block.copies) ||
+        !intact_offsets(block.copy_offsets, block.copies.size())) {
       return false;
     }
     const auto& blocks = stored_.blocks;
@@ -226,15 +232,13 @@ class Store final : public Integrity, public StoreFile {
            });
   }
 
-  WITH_WIDE_VECTORS bool sound_arcs(const Block& block, const Adjacency& arcs) const {
-    return intact(arcs.offsets) && are_offsets<std::uint32_t>(arcs.offsets, arcs.targets.size()) &&
+  bool sound_arcs(const Block& block, const Adjacency& arcs) const {
+    return intact_offsets(arcs.offsets, arcs.targets.size()) &&
            arcs.offsets[block.with_arcs()] == arcs.targets.size() && intact(arcs.whole_degrees) &&
-           intact(arcs.targets) && all_below<Vertex>(arcs.targets, block.size()) &&
-           intact(arcs.leads) && all_below<Vertex>(arcs.leads, block.size()) &&
-           intact(arcs.slots) && all_below<std::uint16_t>(arcs.slots, block.size());
+           intact_below(arcs.targets, block.size()) && intact_below(arcs.leads, block.size()) &&
+           intact_below(arcs.slots, block.size());
   }
 
-  bool is_mapped_;  ///< Releasing any other memory would erase it.
   BlockGraph stored_;
   Changes changes_;
   mutable std::atomic<bool> table_checked_ = false;

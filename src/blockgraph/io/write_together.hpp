@@ -5,10 +5,9 @@
 
 namespace blockgraph {
 
-/// A table that every rank has, written to one file: each rank formats a run of rows, and puts it
-/// in its place in rank 0's draft. If some rank cannot see that draft, rank 0 writes the whole.
-/// Keep this object until rank 0 has committed the file: any rank that outlives a failure removes
-/// the draft.
+/// One file from all ranks: each formats an even run of the table's rows, and puts it in its place
+/// in rank 0's draft. If some rank cannot see that draft, the text goes through rank 0. Keep this
+/// object until rank 0 has committed the file: any rank that outlives a failure removes the draft.
 class SharedWrite {
  public:
   /// Only rank 0 has a `file`.

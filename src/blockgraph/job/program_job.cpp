@@ -131,6 +131,7 @@ class JobRun {
   void compute(const ProgramEntry& entry, const BoundProgram& bound) {
     RunOptions options = run_options(job_, entry);
     options.cluster = cluster_;
+    options.whole_result |= job_.verify;
     options.checkpoints = checkpoints_ ? &*checkpoints_ : nullptr;
     const Result& result = outcome_.result.emplace(
         std::move(run_programs(outcome_.graph, {bound.program}, options).front()));

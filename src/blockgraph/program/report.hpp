@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "blockgraph/graph/table.hpp"
+#include "blockgraph/program/held_values.hpp"
 
 namespace blockgraph {
 
@@ -43,16 +44,24 @@ Cell distance_cell(T distance) {
 template <class Value>
 class Report {
  public:
-  Report(const Names& ids, Array<Value> values)
-      : values_{std::move(values)}, table_{.ids = ids, .typed_values = values_} {}
+  /// With `sharers`, `values` is this rank's run of them.
+  Report(const Names& ids, Array<Value> values, Ranks* sharers = nullptr)
+      : held_{std::make_shared<HeldValues<Value>>(
+            HeldValues<Value>{values, run_of_values(ids, sharers).first, sharers})},
+        table_{.ids = ids} {
+    if (sharers == nullptr) table_.typed_values = std::move(values);
+  }
 
-  /// By id.
-  std::span<const Value> values() const { return values_; }
+  /// By id. In a cluster this and `keep_top` bring every value to every rank; the rest do not.
+  std::span<const Value> values() const {
+    held_->gather(table_.ids.count);
+    return held_->run;
+  }
 
   template <class Of = std::identity>
   void column(std::string name, Of of = {}) {
-    table_.columns.push_back({std::move(name), [values = values_, of](Id id) {
-                                return to_cell(std::invoke(of, values[rank(id)]));
+    table_.columns.push_back({std::move(name), [held = held_, of](Id id) {
+                                return to_cell(std::invoke(of, (*held)[id]));
                               }});
   }
 
@@ -64,10 +73,14 @@ class Report {
     using Distance = std::remove_cvref_t<std::invoke_result_t<Of, const Value&>>;
     std::size_t reached = 0;
     Distance farthest{};
-    for (const Value& value : values_) {
+    for (const Value& value : held_->run) {
       const Distance distance = std::invoke(of, value);
       reached += distance != unreached<Distance> ? 1 : 0;
       farthest = std::max(farthest, distance != unreached<Distance> ? distance : Distance{});
+    }
+    if (held_->sharers != nullptr) {
+      reached = held_->sharers->sum(reached);
+      farthest = std::ranges::max(held_->sharers->gather(farthest));
     }
     fact("reached", reached);
     fact("farthest", farthest);
@@ -83,17 +96,17 @@ class Report {
   template <class Of = std::identity>
   void groups(std::string name, std::string plural, Of of = {}) {
     column(std::move(name), of);
-    Buffer<std::uint32_t> sizes{values_.size(), 0};
+    const std::span<const Value> run = held_->run;
+    GroupSizes sizes{held_->sharers};
     // Counting by runs keeps a giant group's counter out of the loop.
-    for (std::size_t first = 0, last = 0; first < values_.size(); first = last) {
-      const Id group = std::invoke(of, values_[first]);
-      while (last < values_.size() && std::invoke(of, values_[last]) == group) ++last;
-      if (group == no_id) continue;
-      if (rank(group) >= sizes.size()) sizes.resize(rank(group) + std::size_t{1}, 0);
-      sizes[rank(group)] += static_cast<std::uint32_t>(last - first);
+    for (std::size_t first = 0, last = 0; first < run.size(); first = last) {
+      const Id group = std::invoke(of, run[first]);
+      while (last < run.size() && std::invoke(of, run[last]) == group) ++last;
+      if (group != no_id) sizes.add(group, static_cast<std::uint32_t>(last - first));
     }
-    fact(std::move(plural), sizes.size() - static_cast<std::size_t>(std::ranges::count(sizes, 0)));
-    fact("largest", sizes.empty() ? 0 : std::ranges::max(sizes));
+    const auto [count, largest] = sizes.finish();
+    fact(std::move(plural), count);
+    fact("largest", largest);
   }
 
   /// Shown in the summary, and under `result` in the report.
@@ -105,12 +118,13 @@ class Report {
   /// Writes only the `count` vertices of greatest `of`, greatest first. Ties go to the least id.
   template <class Of = std::identity>
   void keep_top(std::size_t count, Of of = {}) {
-    std::vector<Id> rows(std::min(count, values_.size()));
-    std::vector<Id> all(values_.size());
+    const auto by_id = values();
+    std::vector<Id> rows(std::min(count, by_id.size()));
+    std::vector<Id> all(by_id.size());
     for (std::size_t i = 0; i < all.size(); ++i) all[i] = id_at(i);
     std::partial_sort_copy(all.begin(), all.end(), rows.begin(), rows.end(), [&](Id a, Id b) {
-      const auto x = std::invoke(of, values_[rank(a)]);
-      const auto y = std::invoke(of, values_[rank(b)]);
+      const auto x = std::invoke(of, by_id[rank(a)]);
+      const auto y = std::invoke(of, by_id[rank(b)]);
       return x != y ? x > y : a < b;
     });
     table_.chosen_rows = std::move(rows);
@@ -124,7 +138,7 @@ class Report {
   void replace_table(Table table) { table_ = std::move(table); }
 
  private:
-  Array<Value> values_;
+  std::shared_ptr<HeldValues<Value>> held_;
   Table table_;
 };
 

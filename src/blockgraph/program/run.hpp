@@ -13,6 +13,8 @@
 
 namespace blockgraph {
 
+class Ranks;
+
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// The key of work that goes first and takes no part in placing the window.
@@ -114,8 +116,11 @@ class AnyProgram {
  public:
   virtual ~AnyProgram() = default;
   virtual std::unique_ptr<Run> run(const BlockGraph& graph, Scratch& scratch) const = 0;
-  /// Only for jobs.
-  virtual std::unique_ptr<Collector> collector(const BlockGraph& /*graph*/) const { return {}; }
+  /// Only for jobs. Given `sharers`, it keeps only this rank's run of the values.
+  virtual std::unique_ptr<Collector> collector(const BlockGraph& /*graph*/,
+                                               Ranks* /*sharers*/) const {
+    return {};
+  }
   /// Only for queries: a block's worker calls it once, before the first of them.
   virtual void prepare(const BlockGraph& /*graph*/, BlockIndex /*block*/,
                        Scratch& /*scratch*/) const {}

@@ -129,17 +129,24 @@ class TypedCollector final : public Collector {
   using Value = typename P::Value;
 
  public:
-  TypedCollector(const P& program, const Names& ids) : program_{program}, ids_{ids} {
-    values_->resize(ids.count);
+  TypedCollector(const P& program, const Names& ids, Ranks* sharers)
+      : program_{program}, ids_{ids}, sharers_{sharers} {
+    const auto [first, last] = run_of_values(ids, sharers);
+    first_ = first;
+    values_->resize(last - first);
   }
 
   void add(std::span<const Id> ids, Decoder& values) override {
-    Value* all = values_->data();
-    for (const Id id : ids) values.read(all[rank(id)]);
+    const std::span<Value> own{values_->data(), values_->size()};
+    Value passing{};
+    for (const Id id : ids) {
+      const std::size_t place = rank(id) - first_;
+      values.read(place < own.size() ? own[place] : passing);
+    }
   }
 
   Table table() override {
-    Report<Value> report{ids_, {*values_, values_}};
+    Report<Value> report{ids_, {*values_, values_}, sharers_};
     if constexpr (requires { program_.report(report); }) {
       program_.report(report);
     } else {
@@ -151,6 +158,9 @@ class TypedCollector final : public Collector {
  private:
   const P& program_;
   const Names& ids_;
+  Ranks* sharers_;
+  std::size_t first_ = 0;
+
   std::shared_ptr<List<Value>> values_ = std::make_shared<List<Value>>();
 };
 
@@ -166,8 +176,8 @@ class TypedProgram final : public AnyProgram {
   std::unique_ptr<Run> run(const BlockGraph& graph, Scratch& scratch) const override {
     return std::make_unique<Runner<P>>(program_, graph, scratch);
   }
-  std::unique_ptr<Collector> collector(const BlockGraph& graph) const override {
-    return std::make_unique<TypedCollector<P>>(program_, graph.graph.ids);
+  std::unique_ptr<Collector> collector(const BlockGraph& graph, Ranks* sharers) const override {
+    return std::make_unique<TypedCollector<P>>(program_, graph.graph.ids, sharers);
   }
 
  private:

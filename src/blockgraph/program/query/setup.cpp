@@ -67,7 +67,7 @@ struct TaskProgram final : AnyProgram {
   std::unique_ptr<Run> run(const BlockGraph& graph, Scratch& scratch) const override {
     return std::make_unique<TaskRun>(task, graph, scratch);
   }
-  std::unique_ptr<Collector> collector(const BlockGraph& graph) const override {
+  std::unique_ptr<Collector> collector(const BlockGraph& graph, Ranks* /*sharers*/) const override {
     return std::make_unique<TaskCollector>(graph.blocks.size());
   }
 };
