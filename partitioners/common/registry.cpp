@@ -1,5 +1,4 @@
-#include <map>
-#include <mutex>
+#include "blockgraph/support/registry.hpp"
 
 #include <fmt/core.h>
 
@@ -9,13 +8,8 @@
 namespace blockgraph {
 namespace {
 
-struct Registry {
-  std::mutex mutex;
-  std::map<std::string, Partitioner> entries;
-};
-
-Registry& registry() {
-  static Registry instance;
+Registry<Partitioner>& partitioner_registry() {
+  static Registry<Partitioner> instance;
   return instance;
 }
 
@@ -48,33 +42,18 @@ std::string flaw_in(const Assignment& assignment, const PartitionRequest& reques
 }  // namespace
 
 Registration register_partitioner(Partitioner partitioner) {
-  const std::lock_guard lock{registry().mutex};
-  Partitioner& entry = registry().entries[partitioner.name];
-  entry = std::move(partitioner);
+  const std::string name = partitioner.name;
+  partitioner_registry().put(name, std::move(partitioner));
   return {};
 }
 
-std::vector<Partitioner> registered_partitioners() {
-  const std::lock_guard lock{registry().mutex};
-  std::vector<Partitioner> all;
-  for (const auto& [name, entry] : registry().entries) all.push_back(entry);
-  return all;
-}
+std::vector<Partitioner> registered_partitioners() { return partitioner_registry().entries(); }
 
-std::vector<std::string> partitioner_names() {
-  std::vector<std::string> names;
-  for (const Partitioner& partitioner : registered_partitioners())
-    names.push_back(partitioner.name);
-  return names;
-}
+std::vector<std::string> partitioner_names() { return partitioner_registry().names(); }
 
 Partitioner find_partitioner(const std::string& name, const std::string& place) {
-  for (Partitioner& partitioner : registered_partitioners()) {
-    if (partitioner.name == (name.empty() ? default_partitioner : name))
-      return std::move(partitioner);
-  }
-  throw UsageError{located(place, fmt::format("unknown partitioner {}. {}", quote(name),
-                                              suggestion(name, partitioner_names())))};
+  return partitioner_registry().require(name.empty() ? default_partitioner : name, "partitioner",
+                                        place);
 }
 
 Assignment checked_assignment(const Partitioner& partitioner, const PartitionRequest& request) {

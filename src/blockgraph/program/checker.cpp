@@ -1,20 +1,14 @@
 #include "blockgraph/program/checker.hpp"
 
-#include <mutex>
-
+#include "blockgraph/support/registry.hpp"
 #include "blockgraph/support/stopwatch.hpp"
 #include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
 namespace {
 
-struct Checkers {
-  std::mutex mutex;
-  std::map<std::string, Checker> by_program;
-};
-
-Checkers& checkers() {
-  static Checkers instance;
+Registry<Checker>& checker_registry() {
+  static Registry<Checker> instance;
   return instance;
 }
 
@@ -93,15 +87,12 @@ bool Serial::flag(std::string_view name) const {
 }
 
 Registration register_checker(const char* program, Checker checker) {
-  const std::lock_guard lock{checkers().mutex};
-  checkers().by_program[program] = std::move(checker);
+  checker_registry().put(program, std::move(checker));
   return {};
 }
 
 Checker find_checker(const std::string& program) {
-  const std::lock_guard lock{checkers().mutex};
-  const auto found = checkers().by_program.find(program);
-  return found == checkers().by_program.end() ? Checker{} : found->second;
+  return checker_registry().find(program).value_or(Checker{});
 }
 
 }  // namespace blockgraph

@@ -1,35 +1,20 @@
 #include "blockgraph/program/registry.hpp"
 
 #include <cmath>
-#include <map>
-#include <mutex>
 
 #include <fmt/core.h>
 
+#include "blockgraph/support/registry.hpp"
 #include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
 namespace {
 
-struct Registry {
-  std::mutex mutex;
-  std::map<std::string, std::map<Mode, ProgramEntry>> entries;
-};
+using ProgramModes = std::map<Mode, ProgramEntry>;
 
-Registry& registry() {
-  static Registry instance;
+Registry<ProgramModes>& program_registry() {
+  static Registry<ProgramModes> instance;
   return instance;
-}
-
-std::map<Mode, ProgramEntry> entries_of(const std::string& program, const std::string& place) {
-  const std::lock_guard lock{registry().mutex};
-  std::vector<std::string> names;
-  for (const auto& [name, entries] : registry().entries) {
-    if (name == program) return entries;
-    names.push_back(name);
-  }
-  throw UsageError{located(
-      place, fmt::format("unknown program {}. {}", quote(program), suggestion(program, names)))};
 }
 
 /// Where the reader saw the flaw or, if that row has been filtered out, the first edge that has it.
@@ -86,29 +71,29 @@ void check_weights(const std::string& program, const Needs& needs, const Graph& 
 }  // namespace
 
 Registration register_program(ProgramEntry entry) {
-  const std::lock_guard lock{registry().mutex};
-  ProgramEntry& place = registry().entries[entry.name][entry.mode];
-  place = std::move(entry);
+  const std::string name = entry.name;
+  const Mode mode = entry.mode;
+  program_registry().update(name, [&](ProgramModes& modes) { modes[mode] = std::move(entry); });
   return {};
 }
 
 std::vector<ProgramEntry> registered_programs() {
-  const std::lock_guard lock{registry().mutex};
   std::vector<ProgramEntry> all;
-  for (const auto& [name, modes] : registry().entries) all.push_back(modes.begin()->second);
+  for (const ProgramModes& modes : program_registry().entries())
+    all.push_back(modes.begin()->second);
   return all;
 }
 
 std::vector<std::string> modes_of(const std::string& program) {
   std::vector<std::string> names;
-  for (const auto& [mode, entry] : entries_of(program, {}))
+  for (const auto& [mode, entry] : program_registry().require(program, "program", {}))
     names.emplace_back(mode_names.at(static_cast<std::size_t>(mode)));
   return names;
 }
 
 ProgramEntry find_program(const std::string& name, std::optional<Mode> mode,
                           const std::string& place) {
-  const auto entries = entries_of(name, place);
+  const auto entries = program_registry().require(name, "program", place);
   const auto found = mode ? entries.find(*mode) : entries.begin();
   if (found != entries.end()) return found->second;
   throw UsageError{located(place, fmt::format("{} has no {} mode. Run it in {} mode.", name,

@@ -1,20 +1,13 @@
 #include "blockgraph/program/query/kind.hpp"
 
-#include <map>
-#include <mutex>
-
+#include "blockgraph/support/registry.hpp"
 #include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
 namespace {
 
-struct Registry {
-  std::mutex mutex;
-  std::map<std::string, QueryKind> kinds;
-};
-
-Registry& registry() {
-  static Registry instance;
+Registry<QueryKind>& kind_registry() {
+  static Registry<QueryKind> instance;
   return instance;
 }
 
@@ -31,27 +24,15 @@ double Question::number(std::size_t word) const {
 }
 
 Registration register_kind(QueryKind kind) {
-  const std::lock_guard lock{registry().mutex};
   const std::string name = kind.name;
-  registry().kinds[name] = std::move(kind);
+  kind_registry().put(name, std::move(kind));
   return {};
 }
 
-std::vector<QueryKind> registered_kinds() {
-  const std::lock_guard lock{registry().mutex};
-  std::vector<QueryKind> all;
-  for (const auto& [name, kind] : registry().kinds) all.push_back(kind);
-  return all;
-}
+std::vector<QueryKind> registered_kinds() { return kind_registry().entries(); }
 
 QueryKind find_kind(const std::string& name, const std::string& place) {
-  std::vector<std::string> names;
-  for (QueryKind& kind : registered_kinds()) {
-    if (kind.name == name) return std::move(kind);
-    names.push_back(kind.name);
-  }
-  throw UsageError{
-      located(place, "unknown kind of query " + quote(name) + ". " + suggestion(name, names))};
+  return kind_registry().require(name, "kind of query", place);
 }
 
 Syntax pair_of_vertices() {
