@@ -64,13 +64,7 @@ std::optional<Manifest> Checkpoints::read_manifest(std::uint64_t round) const {
 std::optional<SavedPartition> Checkpoints::partition() const {
   const auto body = newest_ ? read_sealed(files_.partition()) : std::nullopt;
   if (!body) return std::nullopt;
-  SavedPartition saved;
-  Decoder in{*body};
-  Assignment& assignment = saved.assignment;
-  auto parts = std::tie(saved.method, saved.seed, assignment.blocks, assignment.block_of,
-                        assignment.block_of_edge);
-  in.read(parts);
-  return saved;
+  return Decoder{*body}.read<SavedPartition>();
 }
 
 void Checkpoints::refuse_graph(const std::string& difference) const {

@@ -20,6 +20,11 @@ struct SavedPartition {
   std::string method;
   std::uint64_t seed = 0;
   Assignment assignment;
+
+  /// What the file holds, in its order.
+  auto fields() {
+    return std::tie(method, seed, assignment.blocks, assignment.block_of, assignment.block_of_edge);
+  }
 };
 
 /// Every rank makes the same calls.

@@ -94,10 +94,8 @@ void Keeper::save_if_due(ActiveRun& run) {
 }
 
 void Keeper::write_partition() const {
-  const Assignment assignment = graph_.assignment();
   Bytes body;
-  encode(body, std::tie(graph_.method, graph_.seed, assignment.blocks, assignment.block_of,
-                        assignment.block_of_edge));
+  encode(body, SavedPartition{graph_.method, graph_.seed, graph_.assignment()});
   write_sealed(checkpoints_.files().partition(), body);
 }
 
