@@ -1,10 +1,10 @@
 #include "blockgraph/engine/checkpoints.hpp"
 
 #include <fstream>
-#include <random>
 
 #include <fmt/core.h>
 
+#include "blockgraph/support/fresh_tag.hpp"
 #include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
@@ -98,8 +98,7 @@ std::string Checkpoints::damaged_file(std::uint64_t round) const {
 }
 
 void Checkpoints::choose() {
-  std::random_device device;
-  blank_.attempt = ranks_.broadcast(0, std::uint64_t{device()} << 32 | device());
+  blank_.attempt = ranks_.broadcast(0, fresh_tag());
   chosen_.reset();
   const auto found = rounds();
   for (const std::uint64_t round : found) {

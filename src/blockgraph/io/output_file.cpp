@@ -1,13 +1,12 @@
 #include "blockgraph/io/output_file.hpp"
 
-#include <random>
-
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "blockgraph/support/error.hpp"
+#include "blockgraph/support/fresh_tag.hpp"
 #include "blockgraph/support/parallel.hpp"
 #include "blockgraph/support/progress.hpp"
 
@@ -87,8 +86,7 @@ OutputFile::OutputFile(fs::path path) : path_{std::move(path)} {
     return;
   }
   path_ = followed(path_);
-  std::random_device device;
-  tag_ = std::uint64_t{device()} << 32 | device() | 1;
+  tag_ = fresh_tag() | 1;  // Zero stands for a stream.
   draft_ = draft_path(path_, tag_);
   // A file with no name leaves nothing behind, even after SIGKILL. Not every file system has them.
   file_ = Descriptor{open(folder_of(path_).c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666)};

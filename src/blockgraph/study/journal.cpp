@@ -1,7 +1,5 @@
 #include "blockgraph/study/journal.hpp"
 
-#include <random>
-
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -10,6 +8,7 @@
 #include <xxhash.h>
 
 #include "blockgraph/io/output_file.hpp"
+#include "blockgraph/support/fresh_tag.hpp"
 #include "blockgraph/support/mapped_file.hpp"
 #include "blockgraph/support/parallel.hpp"
 #include "blockgraph/version.hpp"
@@ -79,8 +78,7 @@ const std::string& Journal::contents(const fs::path& path) {
   const auto bytes =
       path != "-" && fs::is_regular_file(path, error) ? map_file(path) : std::nullopt;
   // A pipe cannot be read twice, so it is never taken to be the same.
-  return entry->second =
-             bytes ? digest(*bytes) : fmt::format("{} {}", getpid(), std::random_device{}());
+  return entry->second = bytes ? digest(*bytes) : std::to_string(fresh_tag());
 }
 
 /// Files count by name and contents, not by folder, so a study may be resumed from anywhere.
