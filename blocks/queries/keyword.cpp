@@ -4,10 +4,11 @@
 // Matches spread against the edges, one hop in two rounds: labels settle, and then they move on. In
 // between, every block learns how many roots there are. After h hops, a root that is still missing
 // a keyword will total over h, so the search ends once `top` roots total no more than that.
+#include "blocks/checkers/keyword.hpp"
+
 #include <numeric>
 
 #include "blockgraph/program/query/program.hpp"
-#include "blocks/checkers/keywords.hpp"
 #include "blocks/queries/keyword/graph_words.hpp"
 
 namespace blockgraph {

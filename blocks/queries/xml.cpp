@@ -7,8 +7,9 @@
 // A query wakes only the matches of its rarest word. Each tells the lowest element above it that
 // holds every word, as in Xu and Papakonstantinou's indexed lookup, and that element's owner judges
 // it: two rounds at most, whatever the depth.
+#include "blocks/checkers/xml.hpp"
+
 #include "blockgraph/program/query/program.hpp"
-#include "blocks/checkers/keywords.hpp"
 #include "blocks/queries/xml/matches.hpp"
 
 namespace blockgraph {

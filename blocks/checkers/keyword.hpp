@@ -1,11 +1,10 @@
-// The serial checkers of keyword queries. They use no index: each query looks at every vertex.
 #pragma once
 
 #include "blockgraph/program/query/kind.hpp"
 
 namespace blockgraph {
 
-AnswerCheck check_xml(Serial& serial);
+/// It uses no index: each query looks at every vertex.
 AnswerCheck check_keyword(Serial& serial);
 
 }  // namespace blockgraph
