@@ -8,7 +8,8 @@
 
 #include "blockgraph/graph/documents.hpp"
 #include "blockgraph/support/words.hpp"
-#include "blocks/queries/terrain/drawing.hpp"
+#include "blocks/queries/terrain/geojson.hpp"
+#include "blocks/queries/terrain/picture.hpp"
 #include "blocks/queries/terrain/search.hpp"
 
 namespace blockgraph {
