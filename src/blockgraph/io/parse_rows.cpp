@@ -121,6 +121,14 @@ std::vector<std::string> split_line(std::string line, const Dialect& dialect) {
   return {rows.fields().begin(), rows.fields().end()};
 }
 
+std::optional<HeaderLine> peek_header_line(Input& input, const Dialect& dialect) {
+  for (; const auto line = input.peek_line(); input.take_line()) {
+    auto fields = split_line(*line, dialect);
+    if (!fields.empty()) return HeaderLine{input.line(), *line, std::move(fields)};
+  }
+  return std::nullopt;
+}
+
 std::uint32_t numbered_vertex(std::string_view text, std::uint32_t count) {
   std::int64_t number = plain_number(text);
   if (number == not_plain) number = parse_integer(text).value_or(0);

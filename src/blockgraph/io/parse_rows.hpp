@@ -26,6 +26,15 @@ void parse_rows(Input& input, EdgeSink& sink, const RowParser& parser);
 /// The fields of one line.
 std::vector<std::string> split_line(std::string line, const Dialect& dialect = {});
 
+struct HeaderLine {
+  std::uint64_t number;
+  std::string text;
+  std::vector<std::string> fields;  ///< At least one.
+};
+
+/// Consumes comments and empty lines, and gives the line after them without consuming it.
+std::optional<HeaderLine> peek_header_line(Input& input, const Dialect& dialect);
+
 /// A vertex's number in a format that counts from 1. Throws a `BadRow` unless it is at most
 /// `count`.
 std::uint32_t numbered_vertex(std::string_view text, std::uint32_t count);

@@ -22,11 +22,9 @@ bool is_letter(std::string_view field, char letter) {
 }
 
 Problem read_problem(Input& input, const EdgeSink& sink) {
-  std::optional<std::string> line;
-  std::vector<std::string> fields;
-  while ((line = input.peek_line()) && (fields = split_line(*line, dialect)).empty())
-    input.take_line();
-  if (!line || is_letter(fields[0], 'a')) return {};
+  const auto line = peek_header_line(input, dialect);
+  if (!line || is_letter(line->fields[0], 'a')) return {};
+  auto fields = line->fields;
   const bool has_four = fields.size() == 4;
   fields.resize(4);
   const std::string kind = lowercase(fields[1]);
@@ -34,14 +32,14 @@ Problem read_problem(Input& input, const EdgeSink& sink) {
   const auto edges = declared_count(fields[3]);
   if (!is_letter(fields[0], 'p') || !vertices || !edges || !has_four ||
       (kind != "sp" && kind != "tw" && kind != "edge" && kind != "col")) {
-    input.refuse(input.line(),
+    input.refuse(line->number,
                  fmt::format("expected 'p sp VERTICES ARCS' or 'p tw VERTICES EDGES', but "
                              "found {}. Correct it, or name another --format.",
-                             quote(*line)));
+                             quote(line->text)));
   }
   sink.declare_size(input, *vertices, *edges);
   input.take_line();
-  return {kind, input.line() - 1, static_cast<std::uint32_t>(*vertices), *edges};
+  return {kind, line->number, static_cast<std::uint32_t>(*vertices), *edges};
 }
 
 }  // namespace

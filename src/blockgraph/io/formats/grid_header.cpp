@@ -37,9 +37,8 @@ const char* broken_rule(const std::string& key, double value) {
 
 std::map<std::string, double> read_values(Input& input) {
   std::map<std::string, double> values;
-  for (; const auto line = input.peek_line(); input.take_line()) {
-    const std::vector<std::string> fields = split_line(*line, {});
-    if (fields.empty()) continue;
+  for (; const auto line = peek_header_line(input, {}); input.take_line()) {
+    const std::vector<std::string>& fields = line->fields;
     if (grid_number(fields[0])) break;
     const std::string key = lowercase(fields[0]);
     const auto value = fields.size() == 2 ? grid_number(fields[1]) : std::nullopt;
@@ -47,7 +46,7 @@ std::map<std::string, double> read_values(Input& input) {
       input.refuse(input.line(),
                    fmt::format("expected heights, or a line of an ESRI ASCII grid's header such as "
                                "'ncols 100', but found {}. Correct or delete it.",
-                               quote(*line)));
+                               quote(line->text)));
     }
     if (const char* rule = broken_rule(key, *value))
       input.refuse(input.line(), fmt::format("{} is {}, but must be {}. Correct it.", key,

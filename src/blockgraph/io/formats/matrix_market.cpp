@@ -43,28 +43,27 @@ void read_banner(Input& input, Header& header) {
 Header read_header(Input& input, const EdgeSink& sink) {
   Header header;
   read_banner(input, header);
-  while (const auto line = input.take_line()) {
-    auto fields = split_line(*line, {.comment_marks = "%"});
-    if (fields.empty()) continue;
-    header.line = input.line() - 1;
-    fields.resize(std::max<std::size_t>(fields.size(), 3));
-    const auto rows = declared_count(fields[0]);
-    const auto columns = declared_count(fields[1]);
-    const auto entries = declared_count(fields[2]);
-    if (fields.size() != 3 || !rows || !columns || !entries ||
-        (*rows != *columns && header.symmetry != "general")) {
-      input.refuse(header.line,
-                   fmt::format("expected 'ROWS COLUMNS ENTRIES', square if the matrix is "
-                               "symmetric, but found {}. Correct it.",
-                               quote(*line)));
-    }
-    sink.declare_size(input, *rows == *columns ? *rows : *rows + *columns, *entries);
-    header.rows = static_cast<std::uint32_t>(*rows);
-    header.columns = static_cast<std::uint32_t>(*columns);
-    header.entries = *entries;
-    return header;
+  const auto line = peek_header_line(input, {.comment_marks = "%"});
+  if (!line) input.refuse("it ends before the line 'ROWS COLUMNS ENTRIES'. Fetch it again.");
+  input.take_line();
+  header.line = line->number;
+  auto fields = line->fields;
+  fields.resize(std::max<std::size_t>(fields.size(), 3));
+  const auto rows = declared_count(fields[0]);
+  const auto columns = declared_count(fields[1]);
+  const auto entries = declared_count(fields[2]);
+  if (fields.size() != 3 || !rows || !columns || !entries ||
+      (*rows != *columns && header.symmetry != "general")) {
+    input.refuse(header.line,
+                 fmt::format("expected 'ROWS COLUMNS ENTRIES', square if the matrix is "
+                             "symmetric, but found {}. Correct it.",
+                             quote(line->text)));
   }
-  input.refuse("it ends before the line 'ROWS COLUMNS ENTRIES'. Fetch it again.");
+  sink.declare_size(input, *rows == *columns ? *rows : *rows + *columns, *entries);
+  header.rows = static_cast<std::uint32_t>(*rows);
+  header.columns = static_cast<std::uint32_t>(*columns);
+  header.entries = *entries;
+  return header;
 }
 
 std::string negated(std::string_view number) {

@@ -21,30 +21,29 @@ struct MetisHeader {
 };
 
 MetisHeader read_metis_header(Input& input, const EdgeSink& sink) {
-  while (const auto line = input.take_line()) {
-    auto fields = split_line(*line, {.comment_marks = "%"});
-    if (fields.empty()) continue;
-    const std::size_t count = fields.size();
-    fields.resize(4, "0");
-    const auto vertices = declared_count(fields[0]);
-    const auto edges = declared_count(fields[1]);
-    const auto constraints = declared_count(fields[3]);
-    const std::string& flags = fields[2];
-    if (count < 2 || count > 4 || !vertices || !edges || !constraints || *constraints > 1000 ||
-        flags.size() > 3 || flags.find_first_not_of("01") != std::string::npos) {
-      input.refuse(input.line() - 1,
-                   fmt::format("expected METIS's 'VERTICES EDGES [FORMAT]', but found {}. "
-                               "Correct it, or name another --format.",
-                               quote(*line)));
-    }
-    sink.declare_size(input, *vertices, 2 * *edges);
-    const std::string digits = std::string(3 - flags.size(), '0') + flags;
-    const std::size_t weights =
-        digits[1] == '1' ? std::max<std::size_t>(1, static_cast<std::size_t>(*constraints)) : 0;
-    return {input.line() - 1, static_cast<std::uint32_t>(*vertices), *edges,
-            weights + (digits[0] == '1' ? 1 : 0), digits[2] == '1'};
+  const auto line = peek_header_line(input, {.comment_marks = "%"});
+  if (!line) input.refuse("a METIS file starts with 'VERTICES EDGES', but this one is empty.");
+  input.take_line();
+  auto fields = line->fields;
+  const std::size_t count = fields.size();
+  fields.resize(4, "0");
+  const auto vertices = declared_count(fields[0]);
+  const auto edges = declared_count(fields[1]);
+  const auto constraints = declared_count(fields[3]);
+  const std::string& flags = fields[2];
+  if (count < 2 || count > 4 || !vertices || !edges || !constraints || *constraints > 1000 ||
+      flags.size() > 3 || flags.find_first_not_of("01") != std::string::npos) {
+    input.refuse(line->number,
+                 fmt::format("expected METIS's 'VERTICES EDGES [FORMAT]', but found {}. "
+                             "Correct it, or name another --format.",
+                             quote(line->text)));
   }
-  input.refuse("a METIS file starts with 'VERTICES EDGES', but this one is empty.");
+  sink.declare_size(input, *vertices, 2 * *edges);
+  const std::string digits = std::string(3 - flags.size(), '0') + flags;
+  const std::size_t weights =
+      digits[1] == '1' ? std::max<std::size_t>(1, static_cast<std::size_t>(*constraints)) : 0;
+  return {line->number, static_cast<std::uint32_t>(*vertices), *edges,
+          weights + (digits[0] == '1' ? 1 : 0), digits[2] == '1'};
 }
 
 }  // namespace
