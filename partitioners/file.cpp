@@ -37,7 +37,7 @@ Assignment read_blocks(const PartitionRequest& request) {
   Assignment result{std::max(request.blocks, 1U), {ids.count, unplaced}};
   std::size_t columns = 0;
   std::size_t placed = 0;
-  each_row(input, {detect_separator(input.sample()), "#%"}, [&](const Rows& row) {
+  each_row(input, {detect_separator(input.sample()), table_comment_marks}, [&](const Rows& row) {
     if (columns == 0) {
       columns = row.size();
       if (columns > 2)

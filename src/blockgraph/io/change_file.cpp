@@ -8,7 +8,7 @@ namespace {
 
 bool has_one_column(Input& input, const ReadOptions& options) try {
   const std::string sample = input.sample();
-  Rows rows{sample, {options.separator.value_or(detect_separator(sample)), "#%"}};
+  Rows rows{sample, {options.separator.value_or(detect_separator(sample)), table_comment_marks}};
   while (rows.next()) {
     if (rows.size() > 1) return false;
   }

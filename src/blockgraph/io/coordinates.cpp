@@ -31,7 +31,8 @@ Buffer<Point> read_coordinates(const std::filesystem::path& path, const Names& i
   Input input{path};
   const std::string sample = input.sample();
   const bool is_dimacs = sample.starts_with("v ") || sample.find("\nv ") != std::string::npos;
-  const Dialect dialect{is_dimacs ? ' ' : detect_separator(sample), is_dimacs ? "cp#%" : "#%"};
+  const Dialect dialect{is_dimacs ? ' ' : detect_separator(sample),
+                        is_dimacs ? "cp#%" : table_comment_marks};
   Buffer<Point> points{ids.count, {WeightColumn::missing, WeightColumn::missing}};
   bool may_be_header = !is_dimacs;
   each_row(input, dialect, [&](const Rows& row) {

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "blockgraph/io/each_row.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/parallel.hpp"
 #include "blockgraph/support/words.hpp"
@@ -75,8 +76,7 @@ class Pipeline {
         finished = true;
       } catch (const BadRow& bad) {
         if (chunk.bad_rows++ > 0) continue;
-        chunk.first_bad_row = fmt::format("{}:{}: in {}, {}", input_.name(), rows.line(),
-                                          quote(rows.text()), bad.problem);
+        chunk.first_bad_row = describe_bad_row(input_, rows, bad);
         if (!sink_.options().skip_bad_rows) {
           throw InputError{chunk.first_bad_row + " To leave out such rows, add --skip-bad-rows."};
         }

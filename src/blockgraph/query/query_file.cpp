@@ -54,7 +54,7 @@ char take_separator(Input& input) {
 }
 
 void read_table(Input& input, const Syntax& syntax, const Names& ids, QueryList& list) {
-  const Dialect dialect{take_separator(input), "#%"};
+  const Dialect dialect{take_separator(input), table_comment_marks};
   const auto header = find_header(input.sample(), dialect, syntax, ids, input.line());
   const std::size_t width = header ? header->width : syntax.words.size();
   std::vector<std::string_view> words(syntax.words.size());

@@ -9,7 +9,7 @@
 namespace blockgraph {
 namespace {
 
-constexpr Dialect blanks{.comment_marks = "#%"};
+constexpr Dialect blanks{.comment_marks = table_comment_marks};
 
 /// Fields for each neighbour: one, or two with a weight. None if the degree does not fit the row.
 std::optional<std::size_t> fields_per_neighbour(const Rows& row) {

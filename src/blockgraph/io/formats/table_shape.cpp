@@ -9,13 +9,12 @@ namespace {
 
 constexpr std::size_t most_sample_rows = 1000;
 constexpr std::size_t most_sample_cells = 5000;
-constexpr std::string_view comment_marks = "#%";
 
 /// Bad rows are left for the real reading, which reports them.
 std::vector<SampleRow> sample_rows(const std::string& sample, char separator,
                                    std::uint64_t first_line) {
   std::vector<SampleRow> rows;
-  for (Rows reader{sample, {separator, comment_marks}, first_line};
+  for (Rows reader{sample, {separator, table_comment_marks}, first_line};
        rows.size() < most_sample_rows;) {
     try {
       if (!reader.next()) break;
@@ -122,7 +121,7 @@ TableShape sample_table(Input& input, const ReadOptions& options, const Preamble
   const std::string sample = input.sample();
   const auto stated = options.separator ? options.separator : preamble.separator;
   const char separator = stated ? *stated : detect_separator(sample);
-  return {{separator, comment_marks}, sample_rows(sample, separator, input.line())};
+  return {{separator, table_comment_marks}, sample_rows(sample, separator, input.line())};
 }
 
 bool TableShape::has_decimal_comma(std::size_t column, std::size_t first) const {

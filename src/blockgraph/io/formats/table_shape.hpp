@@ -15,6 +15,8 @@ struct SampleRow {
   const std::string& operator[](std::size_t column) const;
 };
 
+inline constexpr std::string_view table_comment_marks = "#%";
+
 /// A title may take this many rows above the header.
 inline constexpr std::size_t most_title_rows = 20;
 
