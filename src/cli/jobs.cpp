@@ -32,7 +32,7 @@ void generate(const Invocation& invocation) {
   Settings settings{{"graph.generate.family", invocation.operands[0]}};
   for (const std::string name : {"scale", "seed"}) {
     if (invocation.options.contains(name))
-      settings["graph.generate." + name] = {{invocation.options.at(name)}, "--" + name};
+      settings[std::string{recipe_prefix} + name] = {{invocation.options.at(name)}, "--" + name};
   }
   const GraphSource source = make_job(settings).graph;
   const std::filesystem::path path = invocation.options.at("output");
@@ -84,8 +84,7 @@ const auto generate_command = add_command(
 Job job_of(const Invocation& invocation, std::span<const std::string> graph) {
   Settings settings = invocation.settings;
   if (!graph.empty()) {
-    std::erase_if(settings,
-                  [](const auto& setting) { return setting.first.starts_with("graph.generate."); });
+    drop_recipe(settings);
     settings["graph.path"] = std::vector<std::string>{graph.begin(), graph.end()};
   }
   Job job = make_job(settings);

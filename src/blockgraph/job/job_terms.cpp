@@ -113,11 +113,9 @@ Terms cluster_terms(const Job& job, Ranks& ranks) {
   Terms terms;
   Paths files = job.graph.recipe ? Paths{} : files_to_read(job.graph.paths, job.graph.options.read);
   for (const auto& [name, setting] : job.settings) {
-    const Key* key = find_key(name);
     if (name.starts_with(program_prefix) || std::ranges::count(own_affairs, name) > 0) continue;
-    const bool is_path =
-        key != nullptr && (key->kind == Key::Kind::path || key->kind == Key::Kind::paths);
-    terms[name] = is_path ? "given" : fmt::format("{}", fmt::join(setting.values, ", "));
+    terms[name] =
+        names_files(find_key(name)) ? "given" : fmt::format("{}", fmt::join(setting.values, ", "));
   }
   if (!job.output.empty()) terms["output"] = "a file" + job.output.extension().string();
   for (const auto& input : {job.partition.inputs.file, job.partition.inputs.coordinates}) {

@@ -28,9 +28,7 @@ Json typed(const std::string& text, const Key* key, const Parameter* parameter) 
   if (is(Key::Kind::boolean, Parameter::Kind::flag)) return parse_boolean(text).value_or(false);
   if (parameter != nullptr && parameter->kind == Parameter::Kind::real)
     return parse_real(text).value_or(0);
-  const bool is_path =
-      key != nullptr && (key->kind == Key::Kind::path || key->kind == Key::Kind::paths);
-  return is_path && text != "-" ? std::filesystem::absolute(text).string() : text;
+  return names_files(key) && text != "-" ? std::filesystem::absolute(text).string() : text;
 }
 
 /// With everything that was chosen filled in, and with whole paths, so that it runs again anywhere.

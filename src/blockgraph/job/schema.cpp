@@ -18,6 +18,10 @@ std::optional<char> parse_character(const std::string& word) {
                                                                : std::nullopt;
 }
 
+bool is_of_recipe(const Settings::value_type& setting) {
+  return setting.first.starts_with(recipe_prefix);
+}
+
 void apply(const Key& key, const Argument& setting, Job& job) {
   const auto refuse = [&](const std::string& problem) {
     const bool is_flag = setting.place.starts_with("--");
@@ -72,6 +76,13 @@ const Key* find_key(const std::string& name) {
   return found == job_keys().end() ? nullptr : &*found;
 }
 
+bool names_files(const Key* key) {
+  return key != nullptr && (key->kind == Key::Kind::path || key->kind == Key::Kind::paths);
+}
+
+bool has_recipe(const Settings& settings) { return std::ranges::any_of(settings, is_of_recipe); }
+void drop_recipe(Settings& settings) { std::erase_if(settings, is_of_recipe); }
+
 Job make_job(const Settings& settings) {
   Job job{.settings = settings};
   for (const auto& [name, setting] : settings) {
@@ -91,7 +102,7 @@ Job make_job(const Settings& settings) {
   }
   if (job.graph.recipe && !settings.contains("graph.generate.family")) {
     throw UsageError{
-        located(settings.lower_bound("graph.generate.")->second.place,
+        located(std::ranges::find_if(settings, is_of_recipe)->second.place,
                 "graph.generate needs a `family`: " + alternatives(family_names()) + ".")};
   }
   return job;

@@ -83,10 +83,19 @@ const std::vector<Key>& job_keys();
 /// Null for a program's parameter, or an unknown key.
 const Key* find_key(const std::string& name);
 
+/// Whether the key takes a path or several. False for null.
+bool names_files(const Key* key);
+
 /// The keys under this prefix that are not in the schema are the program's own parameters.
 inline constexpr std::string_view program_prefix = "program.";
 /// The same for a kind of query.
 inline constexpr std::string_view query_prefix = "query.";
+
+/// The keys under this prefix are a recipe for a generated graph.
+inline constexpr std::string_view recipe_prefix = "graph.generate.";
+
+bool has_recipe(const Settings& settings);
+void drop_recipe(Settings& settings);
 
 /// Checks every setting. The program's parameters are checked when it is bound.
 Job make_job(const Settings& settings);

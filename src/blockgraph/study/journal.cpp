@@ -25,11 +25,6 @@ std::string digest(std::span<const char> bytes) {
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-bool names_files(const std::string& name) {
-  const Key* key = find_key(name);
-  return key != nullptr && (key->kind == Key::Kind::path || key->kind == Key::Kind::paths);
-}
-
 fs::path library_path() {
   Dl_info library{};
   return dladdr(reinterpret_cast<void*>(&digest), &library) != 0 ? library.dli_fname : "";
@@ -45,7 +40,7 @@ Paths inputs_of(const Job& job, std::string_view prefix) {
     inputs = job.graph.paths;  // Loading will fail too, and its cells will say why.
   }
   for (const auto& [key, setting] : job.settings) {
-    if (key.starts_with(prefix) && key != "graph.path" && names_files(key))
+    if (key.starts_with(prefix) && key != "graph.path" && names_files(find_key(key)))
       inputs.insert(inputs.end(), setting.values.begin(), setting.values.end());
   }
   const fs::path& coordinates =
@@ -84,7 +79,7 @@ const std::string& Journal::contents(const fs::path& path) {
 /// Files count by name and contents, not by folder, so a study may be resumed from anywhere.
 std::string Journal::fingerprint(const Job& job, std::string_view prefix) {
   Settings settings = job.settings;
-  std::erase_if(settings, [](const auto& setting) { return names_files(setting.first); });
+  std::erase_if(settings, [](const auto& setting) { return names_files(find_key(setting.first)); });
   std::string text = surroundings_ + settings_text(settings, prefix);
   for (const fs::path& path : inputs_of(job, prefix))
     text += path.filename().string() + contents(path);

@@ -18,12 +18,8 @@ using Words = std::set<std::string>;
 
 /// A path replaces a recipe, and a recipe a path.
 void overlay(Settings& settings, const Settings& more) {
-  for (const auto& [key, setting] : more) {
-    if (key.starts_with("graph.generate.")) settings.erase("graph.path");
-  }
-  if (more.contains("graph.path"))
-    std::erase_if(settings,
-                  [](const auto& old) { return old.first.starts_with("graph.generate."); });
+  if (has_recipe(more)) settings.erase("graph.path");
+  if (more.contains("graph.path")) drop_recipe(settings);
   for (const auto& [key, setting] : more) settings[key] = setting;
 }
 

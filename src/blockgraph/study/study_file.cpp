@@ -122,10 +122,7 @@ void replace_graphs(StudyFile& study, const std::vector<std::string>& paths) {
   for (Axis& axis : study.axes) {
     for (Settings& value : axis) {
       // Options that came with a graph go with it. Those that are swept by themselves stay.
-      const bool has_path = value.contains("graph.path");
-      const bool has_recipe = std::ranges::any_of(
-          value, [](const auto& setting) { return setting.first.starts_with("graph.generate."); });
-      if (has_path || has_recipe)
+      if (value.contains("graph.path") || has_recipe(value))
         std::erase_if(value,
                       [](const auto& setting) { return setting.first.starts_with("graph."); });
     }
