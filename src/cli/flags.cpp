@@ -201,9 +201,7 @@ std::vector<Parameter> parameters_for(const Command& command, Words words) {
   const Job job = make_job(first.settings);
   if (command.asks_queries && !job.query.kind.empty()) return parameters_of(kind_of(job));
   if (job.program.empty()) return {};
-  Params params;
-  program_of(job).make(params);
-  return params.declared();
+  return parameters_of(program_of(job));
 }
 
 void print_overview(std::ostream& out) {

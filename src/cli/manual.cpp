@@ -55,9 +55,8 @@ Vocabulary vocabulary() {
   for (const ProgramEntry& program : registered_programs()) {
     known.names["program.name"].push_back(program.name);
     for (const std::string& mode : modes_of(program.name)) {
-      Params params;
-      program_of(make_job({{"program.name", program.name}, {"program.mode", mode}})).make(params);
-      declare(program_prefix, params.declared());
+      const Job job = make_job({{"program.name", program.name}, {"program.mode", mode}});
+      declare(program_prefix, parameters_of(program_of(job)));
     }
   }
   for (const QueryKind& kind : registered_kinds()) {

@@ -39,11 +39,8 @@ void print_entry(const std::string& name, const std::string& summary,
 }
 
 void list(const Invocation& /*invocation*/) {
-  for (const ProgramEntry& entry : registered_programs()) {
-    Params params;
-    entry.make(params);
-    print_entry(entry.name, entry.summary, params.declared());
-  }
+  for (const ProgramEntry& entry : registered_programs())
+    print_entry(entry.name, entry.summary, parameters_of(entry));
   fmt::print("\nKinds for `query` and `serve`:\n");
   for (const QueryKind& kind : registered_kinds())
     print_entry(kind.name, kind.summary, parameters_of(kind));

@@ -87,6 +87,12 @@ ProgramEntry program_of(const Job& job) {
                       named == job.settings.end() ? "" : named->second.place);
 }
 
+std::vector<Parameter> parameters_of(const ProgramEntry& entry, const Arguments& arguments) {
+  Params params{arguments};
+  entry.make(params);
+  return params.declared();
+}
+
 Outcome partition_job(const Job& job) {
   const Stopwatch whole;
   if (!job.output.empty() && !same_letters(job.output.extension().string(), ".blocks")) {

@@ -47,6 +47,9 @@ void vet(Graph& graph, const BoundProgram& listed);
 /// Loads the job's plugin, and finds its program in its mode.
 ProgramEntry program_of(const Job& job);
 
+/// What the program declares, given these arguments. They are not checked to be complete.
+std::vector<Parameter> parameters_of(const ProgramEntry& entry, const Arguments& arguments = {});
+
 /// Writes what a job has besides its main file. All files appear only once all are complete.
 void finish_files(const Job& job, Outcome& outcome, std::deque<OutputFile>& files,
                   const Stopwatch& whole, const Stopwatch& writing);

@@ -44,10 +44,8 @@ std::vector<Settings> combinations(const StudyFile& file, const Settings& overri
 
 /// The keys of the parameters that the job's program declares.
 Words declared_keys(const Job& job) {
-  Params params{job.arguments};
-  program_of(job).make(params);
   Words keys;
-  for (const Parameter& parameter : params.declared())
+  for (const Parameter& parameter : parameters_of(program_of(job), job.arguments))
     keys.insert(std::string{program_prefix} + parameter.name);
   return keys;
 }
