@@ -8,6 +8,10 @@
 namespace blockgraph {
 namespace {
 
+std::uint64_t hash_name(std::string_view name, std::uint64_t seed) {
+  return XXH3_64bits_withSeed(name.data(), name.size(), seed);
+}
+
 auto order_of_ids(bool by_value) {
   return [by_value](std::string_view a, std::string_view b) {
     return by_value ? integer_less(a, b) : a < b;
@@ -74,10 +78,6 @@ RouteTable table_for(const Router& router, const PartitionRequest& request, cons
 }
 
 }  // namespace
-
-std::uint64_t hash_name(std::string_view name, std::uint64_t seed) {
-  return XXH3_64bits_withSeed(name.data(), name.size(), seed);
-}
 
 std::uint32_t Buckets::of(std::string_view name) const {
   if (splits.empty())

@@ -12,8 +12,6 @@
 
 namespace blockgraph {
 
-std::uint64_t hash_name(std::string_view name, std::uint64_t seed);
-
 /// Sorts names into buckets: by hash or, if there are `splits`, by the order of ids.
 struct Buckets {
   std::uint32_t count = 1;
