@@ -13,6 +13,7 @@
 #include "blockgraph/program/registry.hpp"
 #include "blockgraph/query/oracle.hpp"
 #include "blockgraph/support/words.hpp"
+#include "cli/completions.hpp"
 #include "cli/manual.hpp"
 
 namespace blockgraph::cli {

@@ -1,16 +1,10 @@
 #include "cli/manual.hpp"
 
-#include "blockgraph/job/json_schema.hpp"
-#include "blockgraph/job/run_job.hpp"
-#include "blockgraph/query/oracle.hpp"
-#include "blockgraph/study/study_file.hpp"
-#include "blockgraph/support/words.hpp"
+#include "blockgraph/program/registry.hpp"
 #include "cli/flags.hpp"
 
 namespace blockgraph::cli {
 namespace {
-
-using Words = std::vector<std::string>;
 
 std::string roff(std::string_view text) {
   std::string escaped = text.starts_with('.') ? R"(\&)" : "";
@@ -45,67 +39,6 @@ std::string command_section(const Command& command, std::map<std::string, std::s
     text += ".PP\nAs for " + bold(earlier) + ":" + flags + "\n";
   return text;
 }
-
-Vocabulary vocabulary() {
-  Vocabulary known{.names = {{"partition.method", partitioner_names()}}};
-  const auto declare = [&](std::string_view prefix, const std::vector<Parameter>& parameters) {
-    for (const Parameter& parameter : parameters)
-      known.parameters.emplace(std::string{prefix} + parameter.name, parameter);
-  };
-  for (const ProgramEntry& program : registered_programs()) {
-    known.names["program.name"].push_back(program.name);
-    for (const std::string& mode : modes_of(program.name)) {
-      const Job job = make_job({{"program.name", program.name}, {"program.mode", mode}});
-      declare(program_prefix, parameters_of(program_of(job)));
-    }
-  }
-  for (const QueryKind& kind : registered_kinds()) {
-    known.names["query.kind"].push_back(kind.name);
-    declare(query_prefix, parameters_of(kind));
-  }
-  return known;
-}
-
-Words candidates(const Command& command, const Words& earlier, const std::string& typed) {
-  auto names = vocabulary().names;
-  const Words& programs = names[command.asks_queries ? "query.kind" : "program.name"];
-  if (typed.starts_with('-')) {
-    // Completing a word must not run a plugin's code, so a job file is not opened.
-    const bool names_program = !earlier.empty() && std::ranges::count(programs, earlier[0]) > 0;
-    Words flags;
-    for (const Flag& flag : flags_of(command, names_program ? Words{earlier[0]} : Words{}))
-      flags.push_back("--" + flag.name);
-    return flags;
-  }
-  if (earlier.empty()) {
-    const std::string_view operands = command.operands;
-    if (operands.starts_with("FAMILY")) return family_names();
-    return command.takes_parameters || operands.starts_with("PROGRAM") ? programs : Words{};
-  }
-  for (const Key& key : job_keys()) {
-    if (!key.flag.empty() && earlier.back() == "--" + key.flag)
-      return key.choices.empty() ? names[key.name] : key.choices;
-  }
-  return {};
-}
-
-void print_schema(const Invocation& invocation) {
-  const Words kinds{"job", "study"};
-  if (invocation.operands.size() != 1 || std::ranges::count(kinds, invocation.operands[0]) == 0)
-    throw UsageError{"name a kind of file: " + alternatives(kinds) + "."};
-  Vocabulary known = vocabulary();
-  if (invocation.operands[0] == "study") known.study_keys = study_keys();
-  std::fputs(json_schema(known).c_str(), stdout);
-}
-
-const auto schema_command =
-    add_command({90,
-                 "schema",
-                 print_schema,
-                 "Print the JSON Schema of job or study files, for an editor",
-                 "job or study",
-                 "blockgraph schema job > job.schema.json",
-                 {"program.plugin"}});
 
 }  // namespace
 
@@ -143,23 +76,6 @@ flags override the file. Summaries and progress go to standard error.
                                       {"130", "interrupted"}})
     text += entry(bold(code), meaning);
   return text + ".SH SEE ALSO\nThe manual is installed in\n.IR share/doc/blockgraph .\n";
-}
-
-std::string completions(Words words) {
-  if (words.empty()) return {};
-  const std::string typed = words.back();
-  words.pop_back();
-  Words all;
-  for (const Command& command : commands()) {
-    if (words.empty()) {
-      all.emplace_back(command.name);
-    } else if (words[0] == command.name) {
-      all = candidates(command, {words.begin() + 1, words.end()}, typed);
-    }
-  }
-  std::string text;
-  for (const std::string& word : all) text += word.starts_with(typed) ? word + "\n" : "";
-  return text;
 }
 
 }  // namespace blockgraph::cli

@@ -1,14 +1,10 @@
-// The man page and shell completion, made from the commands as they are declared.
+// The man page, made from the commands as they are declared.
 #pragma once
 
 #include <string>
-#include <vector>
 
 namespace blockgraph::cli {
 
 std::string man_page();
-
-/// What the last of `words`, which follow "blockgraph", could become, one to a line.
-std::string completions(std::vector<std::string> words);
 
 }  // namespace blockgraph::cli
