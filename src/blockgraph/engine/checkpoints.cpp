@@ -1,10 +1,10 @@
 #include "blockgraph/engine/checkpoints.hpp"
 
 #include <fstream>
-#include <random>
 
 #include <fmt/core.h>
 
+#include "blockgraph/support/fresh_tag.hpp"
 #include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
@@ -64,13 +64,7 @@ std::optional<Manifest> Checkpoints::read_manifest(std::uint64_t round) const {
 std::optional<SavedPartition> Checkpoints::partition() const {
   const auto body = newest_ ? read_sealed(files_.partition()) : std::nullopt;
   if (!body) return std::nullopt;
-  SavedPartition saved;
-  Decoder in{*body};
-  Assignment& assignment = saved.assignment;
-  auto parts = std::tie(saved.method, saved.seed, assignment.blocks, assignment.block_of,
-                        assignment.block_of_edge);
-  in.read(parts);
-  return saved;
+  return Decoder{*body}.read<SavedPartition>();
 }
 
 void Checkpoints::refuse_graph(const std::string& difference) const {
@@ -104,8 +98,7 @@ std::string Checkpoints::damaged_file(std::uint64_t round) const {
 }
 
 void Checkpoints::choose() {
-  std::random_device device;
-  blank_.attempt = ranks_.broadcast(0, std::uint64_t{device()} << 32 | device());
+  blank_.attempt = ranks_.broadcast(0, fresh_tag());
   chosen_.reset();
   const auto found = rounds();
   for (const std::uint64_t round : found) {

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "blockgraph/io/each_row.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/parallel.hpp"
 #include "blockgraph/support/words.hpp"
@@ -75,8 +76,7 @@ class Pipeline {
         finished = true;
       } catch (const BadRow& bad) {
         if (chunk.bad_rows++ > 0) continue;
-        chunk.first_bad_row = fmt::format("{}:{}: in {}, {}", input_.name(), rows.line(),
-                                          quote(rows.text()), bad.problem);
+        chunk.first_bad_row = describe_bad_row(input_, rows, bad);
         if (!sink_.options().skip_bad_rows) {
           throw InputError{chunk.first_bad_row + " To leave out such rows, add --skip-bad-rows."};
         }
@@ -119,6 +119,14 @@ std::vector<std::string> split_line(std::string line, const Dialect& dialect) {
   Rows rows{line, dialect};
   rows.next();
   return {rows.fields().begin(), rows.fields().end()};
+}
+
+std::optional<HeaderLine> peek_header_line(Input& input, const Dialect& dialect) {
+  for (; const auto line = input.peek_line(); input.take_line()) {
+    auto fields = split_line(*line, dialect);
+    if (!fields.empty()) return HeaderLine{input.line(), *line, std::move(fields)};
+  }
+  return std::nullopt;
 }
 
 std::uint32_t numbered_vertex(std::string_view text, std::uint32_t count) {

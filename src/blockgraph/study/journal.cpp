@@ -1,7 +1,5 @@
 #include "blockgraph/study/journal.hpp"
 
-#include <random>
-
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -10,6 +8,7 @@
 #include <xxhash.h>
 
 #include "blockgraph/io/output_file.hpp"
+#include "blockgraph/support/fresh_tag.hpp"
 #include "blockgraph/support/mapped_file.hpp"
 #include "blockgraph/support/parallel.hpp"
 #include "blockgraph/version.hpp"
@@ -24,11 +23,6 @@ constexpr std::size_t digest_length = 32;
 std::string digest(std::span<const char> bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
-
-bool names_files(const std::string& name) {
-  const Key* key = find_key(name);
-  return key != nullptr && (key->kind == Key::Kind::path || key->kind == Key::Kind::paths);
 }
 
 fs::path library_path() {
@@ -46,7 +40,7 @@ Paths inputs_of(const Job& job, std::string_view prefix) {
     inputs = job.graph.paths;  // Loading will fail too, and its cells will say why.
   }
   for (const auto& [key, setting] : job.settings) {
-    if (key.starts_with(prefix) && key != "graph.path" && names_files(key))
+    if (key.starts_with(prefix) && key != "graph.path" && names_files(find_key(key)))
       inputs.insert(inputs.end(), setting.values.begin(), setting.values.end());
   }
   const fs::path& coordinates =
@@ -79,14 +73,13 @@ const std::string& Journal::contents(const fs::path& path) {
   const auto bytes =
       path != "-" && fs::is_regular_file(path, error) ? map_file(path) : std::nullopt;
   // A pipe cannot be read twice, so it is never taken to be the same.
-  return entry->second =
-             bytes ? digest(*bytes) : fmt::format("{} {}", getpid(), std::random_device{}());
+  return entry->second = bytes ? digest(*bytes) : std::to_string(fresh_tag());
 }
 
 /// Files count by name and contents, not by folder, so a study may be resumed from anywhere.
 std::string Journal::fingerprint(const Job& job, std::string_view prefix) {
   Settings settings = job.settings;
-  std::erase_if(settings, [](const auto& setting) { return names_files(setting.first); });
+  std::erase_if(settings, [](const auto& setting) { return names_files(find_key(setting.first)); });
   std::string text = surroundings_ + settings_text(settings, prefix);
   for (const fs::path& path : inputs_of(job, prefix))
     text += path.filename().string() + contents(path);

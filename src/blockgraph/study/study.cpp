@@ -18,12 +18,8 @@ using Words = std::set<std::string>;
 
 /// A path replaces a recipe, and a recipe a path.
 void overlay(Settings& settings, const Settings& more) {
-  for (const auto& [key, setting] : more) {
-    if (key.starts_with("graph.generate.")) settings.erase("graph.path");
-  }
-  if (more.contains("graph.path"))
-    std::erase_if(settings,
-                  [](const auto& old) { return old.first.starts_with("graph.generate."); });
+  if (has_recipe(more)) settings.erase("graph.path");
+  if (more.contains("graph.path")) drop_recipe(settings);
   for (const auto& [key, setting] : more) settings[key] = setting;
 }
 
@@ -48,10 +44,8 @@ std::vector<Settings> combinations(const StudyFile& file, const Settings& overri
 
 /// The keys of the parameters that the job's program declares.
 Words declared_keys(const Job& job) {
-  Params params{job.arguments};
-  program_of(job).make(params);
   Words keys;
-  for (const Parameter& parameter : params.declared())
+  for (const Parameter& parameter : parameters_of(program_of(job), job.arguments))
     keys.insert(std::string{program_prefix} + parameter.name);
   return keys;
 }
