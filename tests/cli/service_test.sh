@@ -64,6 +64,9 @@ serve path towns.csv --paths --transport processes --blocks 2 --workers 2
 http 200 '{"status":"ok","rows":[{"from":"a","to":"b","distance":2,"path":["a","b"]}]}' '/query?from=a&to=b'
 http 200 '"unreachable"' /query -d '{"from": "b", "to": "a"}'
 http 404 '"unknown_vertex"' /query -d '{"from": 7, "to": "a"}'
+http 404 "'x=a?b' is not a vertex" '/query?from=x=a?b&to=b'
+http 400 'not valid HTTP' /query -d '{}' -H 'Content-Length: two'
+http 400 'not valid HTTP' /query -d '{}' -H 'Transfer-Encoding: gzip'
 http 400 'not JSON' /query -d '{"from": '
 http 400 'needs to' '/query?from=a'
 http 400 "Did you mean 'from'" '/query?form=a&to=b'
@@ -119,6 +122,9 @@ http 404 'outside the grid' '/query?from=1,2&to=500760,4100200'
 stop
 
 echo 0123456789abcdef >token
+chmod 644 token
+expect 2 'other users can read' timeout 30 blockgraph serve hops towns.csv --token-file token --port 0
+chmod 600 token
 serve hops towns.csv --token-file token
 http 401 'Bearer TOKEN' /info
 http 401 'Bearer TOKEN' /info -H 'Authorization: Bearer 0123456789abcdeg'

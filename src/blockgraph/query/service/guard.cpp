@@ -11,7 +11,16 @@ constexpr std::size_t shortest_token = 16;
 constexpr std::size_t longest_token = 1024;
 
 std::optional<std::string> read_token(const std::filesystem::path& file) {
-  if (!file.empty()) return std::string{trimmed(Input{file}.take_line().value_or(""))};
+  if (!file.empty()) {
+    using std::filesystem::perms;
+    Input input{file};
+    if (file != "-" &&
+        (status(file).permissions() & (perms::group_all | perms::others_all)) != perms::none) {
+      throw UsageError{"other users can read or change the token in " + input.name() +
+                       ". Make a new one, with `umask 077`."};
+    }
+    return std::string{trimmed(input.take_line().value_or(""))};
+  }
   const char* given = std::getenv("BLOCKGRAPH_TOKEN");
   if (given == nullptr || *given == '\0') return std::nullopt;
   return given;
@@ -42,17 +51,16 @@ Guard::Guard(const ServeOptions& options, bool on_loopback)
     : own_name_{options.host}, on_loopback_{on_loopback} {
   const auto token = read_token(options.token_file);
   const std::string advice =
-      "Make one with `openssl rand -hex 16`, and give it in --token-file or BLOCKGRAPH_TOKEN.";
+      "Make one with `(umask 077; openssl rand -hex 16 > token)`, and give it in --token-file or "
+      "BLOCKGRAPH_TOKEN.";
   if (!token && on_loopback) return;
   if (!token)
     throw UsageError{"other machines can reach " + quote(options.host) +
                      ", so the service needs a token. " + advice};
-  // cpp-httplib decodes % in headers, so a token with one could never match.
-  const auto is_plain = [](char c) { return c > ' ' && c <= '~' && c != '%'; };
+  const auto is_plain = [](char c) { return c > ' ' && c <= '~'; };
   if (token->size() < shortest_token || token->size() > longest_token ||
       !std::ranges::all_of(*token, is_plain)) {
-    throw UsageError{"a token must be 16 to 1,024 ASCII characters, with no blank and no %. " +
-                     advice};
+    throw UsageError{"a token must be 16 to 1,024 ASCII characters, with no blank. " + advice};
   }
   passes_ = {"bearer " + *token, normal_authorization(basic_authorization("blockgraph", *token))};
 }

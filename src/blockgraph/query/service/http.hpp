@@ -1,4 +1,4 @@
-// Requests and responses, as the service sees them. Only conversation.cpp knows cpp-httplib.
+// Requests and responses, as the service sees them. Only conversation.cpp knows Boost.Beast.
 #pragma once
 
 #include <functional>
