@@ -20,6 +20,7 @@ alone=(blockgraph run wcc road.txt --transport tcp --rendezvous meet)
 expect 0 'of 1 rank' env SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1 "${alone[@]}"
 expect 2 'which rank' env SLURM_PROCID=0 SLURM_NTASKS=4 "${alone[@]}"
 expect 2 'Add --size' env JOB_COMPLETION_INDEX=0 "${alone[@]}"
+expect 2 'cannot connect to' "${alone[@]}" --size 1 --rank 0 --address 0.0.0.0
 expect 4 'rank 1 did not arrive' env JOB_COMPLETION_INDEX=0 "${alone[@]}" --size 2 --meeting-timeout 1
 
 # 64 workers, and hosts that share no folder.
@@ -54,6 +55,8 @@ expect_ranks 2 "the graph's file 1 is" 0 1
 port=$((20000 + $$ % 10000))
 job=(pagerank road.blocks --iterations 3000 --transport tcp --size 2 --workers 1 --rendezvous "localhost:$port")
 expect 2 'need a secret' blockgraph run "${job[@]}" --rank 0
+install -m 640 job.key group.key
+expect 2 'other users can read' blockgraph run "${job[@]}" --rank 0 --key-file group.key
 blockgraph run "${job[@]}" --rank 0 --key-file job.key --verify 2>log.0 &
 pids=($!)
 expect 4 'no answer from rank 0' blockgraph run "${job[@]}" --rank 1 --key-file other.key --meeting-timeout 1

@@ -57,6 +57,11 @@ std::optional<std::string> resolve(const std::string& host) {
   return address;
 }
 
+bool is_host_address(const std::string& text) {
+  in_addr address{};
+  return inet_pton(AF_INET, text.c_str(), &address) == 1 && address.s_addr != INADDR_ANY;
+}
+
 std::vector<std::string> own_addresses() {
   std::vector<std::string> all;
   for (const Interface& one : interfaces()) all.push_back(text_of(one.address));

@@ -11,6 +11,9 @@ inline const std::string loopback = "127.0.0.1";
 
 std::optional<std::string> resolve(const std::string& host);
 
+/// Whether the text is four numbers that can name one host, which `0.0.0.0` cannot.
+bool is_host_address(const std::string& text);
+
 /// This host's, apart from loopback.
 std::vector<std::string> own_addresses();
 

@@ -88,7 +88,8 @@ Cluster::Cluster(const ClusterOptions& options) try : parts_{std::make_unique<Pa
   if (workers() > UINT16_MAX) throw UsageError{"a job can have at most 65,535 workers in all"};
 
   const unsigned own_workers = first_workers[rank + 1] - first_workers[rank];
-  const int io_threads = 2 + static_cast<int>(own_workers / 4);
+  // An affinity has one bit for each thread.
+  const int io_threads = std::min(2 + static_cast<int>(own_workers / 4), 64);
   const auto sockets = parts_->sockets =
       std::make_shared<Sockets>(std::size_t{own_workers + 2} * workers(), io_threads, all[0].key);
   const std::string address =

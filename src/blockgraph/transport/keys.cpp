@@ -39,7 +39,8 @@ SecretKey read_key(const std::filesystem::path& path) {
   std::string text(1024, ' ');
   if (!file) refuse(system_message() + ". Check the path.");
   file.read(text.data(), std::ssize(text));
-  if ((fs::status(path).permissions() & fs::perms::others_all) != fs::perms::none)
+  if ((fs::status(path).permissions() & (fs::perms::group_all | fs::perms::others_all)) !=
+      fs::perms::none)
     refuse("other users can read or change it. Make a new one, with `umask 077`.");
   const auto key = parse_key(text);
   if (!key) refuse("it must hold 64 hexadecimal digits, as `openssl rand -hex 32` prints.");

@@ -17,7 +17,7 @@ std::string key_text(const SecretKey& key);
 /// 64 hexadecimal digits, with any white space.
 std::optional<SecretKey> parse_key(std::string text);
 
-/// Throws for a file that holds no key, or that all users can read.
+/// Throws for a file that holds no key, or that another user can read or change.
 SecretKey read_key(const std::filesystem::path& path);
 
 }  // namespace blockgraph

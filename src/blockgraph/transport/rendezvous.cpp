@@ -50,6 +50,12 @@ void send_value(zmq::socket_t& socket, const T& value) {
 }  // namespace
 
 Rendezvous::Rendezvous(const ClusterOptions& options) : options_{options} {
+  // ZeroMQ would also bind a wildcard or an interface's name, neither of which peers can dial.
+  if (!options.address.empty() && !is_host_address(options.address)) {
+    throw UsageError{fmt::format(
+        "other ranks cannot connect to {}. Give one IPv4 address of this host as --address.",
+        quote(options.address))};
+  }
   if (is_host_and_port(options.rendezvous)) {
     const std::size_t colon = options.rendezvous.rfind(':');
     host_ = options.rendezvous.substr(0, colon);
@@ -68,7 +74,8 @@ Rendezvous::Rendezvous(const ClusterOptions& options) : options_{options} {
 void Rendezvous::listen() {
   const SecretKey key = host_.empty() ? random_key() : read_key(options_.key);
   socket_ = sockets_.emplace(options_.size, 1, key).server(zmq::socket_type::router);
-  socket_.set(zmq::sockopt::linger, 1000);
+  // The socket closes just after the last answers are queued, and drops what is unsent by then.
+  socket_.set(zmq::sockopt::linger, static_cast<int>(1000 * options_.failure_seconds));
   const bool is_local = host_ == "localhost" || host_.starts_with("127.");
   const std::string interface = !options_.address.empty() ? options_.address
                                 : is_local                ? resolve(host_).value_or(loopback)
