@@ -96,6 +96,8 @@ Labels call_metis(const Level& level, BlockIndex blocks, std::uint64_t seed) {
   if (level.arc_weights.empty()) return call_metis(without_parallels(level), blocks, seed);
   const SharedMemory shared{level.size() * sizeof(idx_t)};
   const std::span parts{static_cast<idx_t*>(shared.data()), level.size()};
+  // A host that ignores SIGCHLD learns no exit status, so a failure must show in the answer too.
+  std::ranges::fill(parts, -1);
   Child helper{[&](const Descriptor& /*pipe*/) {
     const Descriptor nowhere{open("/dev/null", O_WRONLY)};
     dup2(nowhere.number(), STDOUT_FILENO);
@@ -106,8 +108,8 @@ Labels call_metis(const Level& level, BlockIndex blocks, std::uint64_t seed) {
 
   Labels labels;
   for (const idx_t part : parts) {
-    if (part < 0 || std::cmp_greater_equal(part, blocks))
-      give_up("gave a block that does not exist");
+    if (part < 0) give_up("left a vertex without a block");
+    if (std::cmp_greater_equal(part, blocks)) give_up("gave a block that does not exist");
     labels.push_back(static_cast<BlockIndex>(part));
   }
   return labels;
