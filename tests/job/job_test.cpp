@@ -33,6 +33,8 @@ TEST_CASE("a mistake in a job file names its line and the nearest right word") {
            {start + "workers:\xc2\xa0"
                     "2\n",
             "j.yaml:4: a no-break space"},
+           {start + "---\n---\nworkers: 2\n", "j.yaml:6: more follows"},
+           {start + "output: !env OUT\n", "j.yaml:4: the tag '!env' is not supported"},
            {"a: &x [*x]\n", "aliases"},
            {",", "a job needs keys"},
            {std::string(1000, '['), "j.yaml:1:"}}) {

@@ -35,16 +35,19 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t /*anchor*/) override {
     refuse(mark.line + 1, "aliases are not supported. Write the value in full.");
   }
-  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t /*anchor*/,
                 const std::string& value) override {
+    check_tag(tag, mark);
     add({.kind = YamlNode::Kind::scalar, .line = mark.line + 1, .text = value});
   }
-  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/,
-                       YAML::anchor_t /*anchor*/, YAML::EmitterStyle::value /*style*/) override {
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t /*anchor*/,
+                       YAML::EmitterStyle::value /*style*/) override {
+    check_tag(tag, mark);
     open(YamlNode::Kind::list, mark);
   }
-  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
+  void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t /*anchor*/,
                   YAML::EmitterStyle::value /*style*/) override {
+    check_tag(tag, mark);
     open(YamlNode::Kind::map, mark);
   }
   void OnSequenceEnd() override { close(); }
@@ -56,6 +59,14 @@ class TreeBuilder final : public YAML::EventHandler {
     std::optional<YamlNode> key;  ///< That waits for its value.
     std::map<std::string, int> lines;
   };
+
+  /// yaml-cpp reports `?` or `!` where there is none. Any other would be dropped from the value.
+  void check_tag(const std::string& tag, const YAML::Mark& mark) const {
+    if (tag == "?" || tag == "!" || tag == "tag:yaml.org,2002:str") return;
+    refuse(mark.line + 1,
+           fmt::format("the tag {} is not supported. Remove it, or put the value in quotes.",
+                       quote(tag)));
+  }
 
   void open(YamlNode::Kind kind, const YAML::Mark& mark) {
     if (open_.size() == deepest)
@@ -122,8 +133,10 @@ YamlNode parse_yaml(const std::string& text, const std::string& name) {
   std::istringstream stream{made_plain(text)};
   try {
     YAML::Parser parser{stream};
-    // Never in a loop: on some input yaml-cpp 0.7 finds empty documents for ever.
-    if (parser.HandleNextDocument(builder)) parser.HandleNextDocument(builder);
+    // On some input yaml-cpp 0.7 finds empty documents for ever. Real ones take a line each.
+    for (auto left = std::ranges::count(stream.view(), '\n') + 1;
+         left > 0 && parser.HandleNextDocument(builder);)
+      --left;
   } catch (const YAML::Exception& error) {
     const auto lines =
         static_cast<int>(std::ranges::count_if(text, [](char c) { return c == '\n'; }));
