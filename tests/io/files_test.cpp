@@ -34,6 +34,32 @@ TEST_CASE(
   CHECK_REFUSED(InputError, load(box / "two.zip"), "more than one file");
 }
 
+TEST_CASE("an archive is read to its very end") {
+  const Sandbox box;
+  box.write("g.txt", "1 2\n");
+  box.write("h.txt", "3 4\n");
+  box.shell(
+      "tar -b 4096 -czf g.tar.gz g.txt && tar cf - g.txt >two.tar && tar cf - h.txt >>two.tar && "
+      "bzip2 -c g.txt h.txt >two.bz2 && bzip2 -k g.txt");
+  std::string wrong_crc = read_file(box / "g.tar.gz");
+  wrong_crc[wrong_crc.size() - 6] ^= 1;
+  CHECK_REFUSED(InputError, load(box.write("crc.tar.gz", wrong_crc)), "damaged");
+  CHECK_REFUSED(InputError, load(box / "two.tar"), "more than one file");
+  CHECK(edges_text(load(box / "two.bz2")) == "1>2 3>4");
+  CHECK_REFUSED(InputError, load(box.write("cut.bz2", read_file(box / "g.txt.bz2") + "BZh9")),
+                "truncated");
+}
+
+TEST_CASE("a file in an archive keeps a name that is not ASCII") {
+  const Sandbox box;
+  box.write("städte.adjlist", "1 2 3\n");
+  box.shell("LC_ALL=C.UTF-8 zip -q g.zip *.adjlist");
+  // This flag says that the name is UTF-8. Not every zip sets it.
+  std::string packed = read_file(box / "g.zip");
+  packed[7] |= 8;
+  CHECK(edges_text(load(box.write("g.zip", packed), {.directed = true})) == "1>2 1>3");
+}
+
 TEST_CASE("a folder's parts, and several files, make one graph") {
   const Sandbox box;
   box.write("parts/_SUCCESS", "");

@@ -1,6 +1,7 @@
 #include "blockgraph/io/byte_source.hpp"
 
 #include <algorithm>
+#include <clocale>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -70,6 +71,22 @@ bool accompanies_data(const std::string& member) {
          name.starts_with("ent.");
 }
 
+/// libarchive converts names to the thread's encoding, and in the C locale loses all but ASCII
+/// ones.
+class Utf8Names {
+ public:
+  Utf8Names() {
+    static const auto utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    before_ = uselocale(utf8);
+  }
+  Utf8Names(const Utf8Names&) = delete;
+  Utf8Names& operator=(const Utf8Names&) = delete;
+  ~Utf8Names() { uselocale(before_); }
+
+ private:
+  locale_t before_;
+};
+
 class Archive {
  public:
   Archive(ByteSource packed, std::string name)
@@ -81,6 +98,8 @@ class Archive {
                               archive_read_support_format_empty}) {
       enable(handle_.get());
     }
+    // Or it would stop at tar's end mark, short of the compressor's checksum and of any second tar.
+    check(archive_read_set_format_option(handle_.get(), "tar", "read_concatenated_archives", "1"));
     check(archive_read_open(handle_.get(), this, nullptr, supply, nullptr));
     member_ = next_member();
     if (is_bare() && archive_filter_code(handle_.get(), 0) == ARCHIVE_FILTER_NONE) {
@@ -101,6 +120,12 @@ class Archive {
                       "ones that hold edges.",
                       name_, quote(member()), quote(*second))};
     }
+    // Where a bzip2 stream is followed by anything but another, libarchive reports a clean end.
+    if (archive_filter_code(handle_.get(), 0) == ARCHIVE_FILTER_BZIP2 &&
+        archive_format(handle_.get()) != ARCHIVE_FORMAT_ZIP &&
+        archive_filter_bytes(handle_.get(), -1) != supplied_) {
+      refuse_damaged(name_, "its last part is not bzip2");
+    }
     member_.reset();
     return 0;
   }
@@ -112,6 +137,7 @@ class Archive {
   }
 
   std::optional<std::string> next_member() {
+    const Utf8Names names;
     for (archive_entry* entry = nullptr;;) {
       const int status = archive_read_next_header(handle_.get(), &entry);
       if (status == ARCHIVE_EOF) return std::nullopt;
@@ -132,7 +158,9 @@ class Archive {
     auto& self = *static_cast<Archive*>(context);
     try {
       *bytes = self.buffer_.data();
-      return static_cast<la_ssize_t>(self.packed_(self.buffer_));
+      const auto count = static_cast<la_ssize_t>(self.packed_(self.buffer_));
+      self.supplied_ += count;
+      return count;
     } catch (...) {
       self.failure_ = std::current_exception();
       return ARCHIVE_FATAL;
@@ -142,6 +170,7 @@ class Archive {
   ByteSource packed_;
   std::string name_;
   std::vector<char> buffer_ = std::vector<char>(packed_bytes);
+  la_int64_t supplied_ = 0;
   std::exception_ptr failure_;
   std::unique_ptr<archive, int (*)(archive*)> handle_{archive_read_new(), archive_read_free};
   std::optional<std::string> member_;
