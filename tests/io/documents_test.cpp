@@ -132,6 +132,29 @@ TEST_CASE("every syntax of RDF gives the same labelled graph") {
   CHECK(column(parts, rdf_attribute::literals) == "||\"1\"\te:p\n\"2\"\te:p|");
 }
 
+TEST_CASE("relative IRIs resolve as RFC 3986 says") {
+  for (const auto& [relative, whole] :
+       std::vector<std::pair<std::string, std::string>>{{"<x/../y>", "e://h/d/y"},
+                                                        {"<./x/./y/.>", "e://h/d/x/y/"},
+                                                        {"</x/../../y?a/../b>", "e://h/y?a/../b"},
+                                                        {"<x//y>", "e://h/d/x//y"},
+                                                        {"<>", "e://h/d/f"},
+                                                        {"p:y", "e://h/d/y"}}) {
+    CHECK(edges_text(parsed("g.ttl", "@base <e://h/d/f#g> . @prefix p: <x/../> . <e:a> <e:p> " +
+                                         relative + " .")) == "e:a>" + whole);
+  }
+}
+
+TEST_CASE("a long file of N-Quads keeps every statement, and its line numbers") {
+  for (const std::string end : {"\n", "\r\n", " # note\n"}) {
+    std::string text;
+    for (int i = 0; i < 2 * 4096; ++i)
+      text.append("_:a <e:p> <e:").append(std::to_string(i)).append("> <e:g> .").append(end);
+    CHECK(parsed("g.nq", text).edge_count() == 8192);
+    CHECK_REFUSED(InputError, parsed("g.nq", text + "<e:a> ."), "g.nq:8193: ");
+  }
+}
+
 TEST_CASE("a quote in a long string of Turtle may come before an escape") {
   const std::string before = "# it's \"\"\"\\\n<e:a#'> <e:p> \"\", '\\'\"\"\"', \"\\t#\", ";
   const Graph graph = parsed("g.ttl", before + R"("""1"\t2""\\3\"""", )" + std::string(3, '\'') +

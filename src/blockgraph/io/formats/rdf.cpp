@@ -22,6 +22,33 @@ std::string_view text_of(const SerdNode& node) {
   return {reinterpret_cast<const char*>(node.buf), node.n_bytes};
 }
 
+/// Serd removes only the `.` and `..` that a relative IRI starts with. RFC 3986 removes them all.
+void remove_dot_segments(std::string& iri) {
+  const std::size_t end = std::min(iri.find_first_of("?#"), iri.size());
+  std::size_t start = iri.find(':') + 1;
+  if (iri.compare(start, 2, "//") == 0) start = iri.find('/', start + 2);
+  if (start >= end || iri[start] != '/') return;
+  std::string path;
+  for (std::size_t at = start, next = 0; at < end; at = next) {
+    next = std::min(iri.find('/', at + 1), end);
+    const std::string_view segment = std::string_view{iri}.substr(at, next - at);
+    if (segment == "/.." && !path.empty()) path.erase(path.rfind('/'));
+    if (segment != "/." && segment != "/..") {
+      path += segment;
+    } else if (next == end) {
+      path += '/';
+    }
+  }
+  iri.replace(start, end - start, path);
+}
+
+SerdNode iri_node(const std::string& iri) {
+  return serd_node_from_string(SERD_URI, reinterpret_cast<const std::uint8_t*>(iri.c_str()));
+}
+
+/// Serd 0.30 never frees the subject and the predicate of a quad, so each reader gets only so many.
+constexpr std::size_t quads_for_a_reader = 4096;
+
 using Digest = std::pair<std::uint64_t, std::uint64_t>;
 struct FirstHalf {
   std::size_t operator()(const Digest& digest) const { return digest.first; }
@@ -35,6 +62,16 @@ class RdfReader {
   void read() {
     sink_.detected(name_);
     sink_.declare_direction(input_, Direction::directed, "it is RDF");
+    do {
+      read_part();
+    } while (is_paused_);
+    sink_.flush(batch_, input_);
+  }
+
+ private:
+  void read_part() {
+    is_paused_ = false;
+    quads_ = 0;
     const std::unique_ptr<SerdReader, void (*)(SerdReader*)> reader{
         serd_reader_new(syntax_, this, nullptr, relay<&RdfReader::base>, relay<&RdfReader::prefix>,
                         relay<&RdfReader::statement>, nullptr),
@@ -52,10 +89,8 @@ class RdfReader {
         [](void* /*self*/) { return 0; }, this, nullptr, 1);
     if (failure_) std::rethrow_exception(failure_);
     if (status > SERD_FAILURE || !has_ended()) refuse_syntax("expected a statement");
-    sink_.flush(batch_, input_);
   }
 
- private:
   /// Exceptions must not pass through serd, which is C.
   template <auto Handler, class... Args>
   static SerdStatus relay(void* context, Args... args) {
@@ -69,9 +104,10 @@ class RdfReader {
   }
 
   bool is_turtle() const { return syntax_ == SERD_TURTLE || syntax_ == SERD_TRIG; }
-  bool has_ended() const { return bytes_.empty() || failure_; }
+  bool has_ended() const { return bytes_.empty() || is_paused_ || failure_; }
 
   void give_byte(char* byte) {
+    if (is_paused_) return;
     if (given_ == bytes_.size()) {
       bytes_ = is_turtle() ? escape_(input_.take_bytes()) : input_.take_bytes();
       given_ = 0;
@@ -103,9 +139,33 @@ class RdfReader {
     refuse_syntax(text.substr(0, text.find_last_not_of('\n') + 1));
   }
 
-  void base(const SerdNode* iri) { serd_env_set_base_uri(names_.get(), iri); }
+  /// False for a prefix that is not defined.
+  bool expand(const SerdNode& node, std::string& out) const {
+    if (node.type == SERD_URI && serd_uri_string_has_scheme(node.buf)) {
+      out = text_of(node);
+      return true;
+    }
+    SerdNode whole = serd_env_expand_node(names_.get(), &node);
+    if (whole.buf == nullptr) return false;
+    out = text_of(whole);
+    if (node.type == SERD_URI && serd_uri_string_has_scheme(whole.buf)) remove_dot_segments(out);
+    serd_node_free(&whole);
+    return true;
+  }
+
+  void base(const SerdNode* iri) {
+    std::string whole;
+    expand(*iri, whole);
+    whole.resize(std::min(whole.find('#'), whole.size()));  // Serd would keep it in `<>`.
+    const SerdNode node = iri_node(whole);
+    serd_env_set_base_uri(names_.get(), &node);
+  }
+
   void prefix(const SerdNode* name, const SerdNode* iri) {
-    serd_env_set_prefix(names_.get(), name, iri);
+    std::string whole;
+    expand(*iri, whole);
+    const SerdNode node = iri_node(whole);
+    serd_env_set_prefix(names_.get(), name, &node);
   }
 
   /// In Turtle, serd calls unnamed nodes b1, b2 and so on, and turns the file's own `b1` into `B1`.
@@ -130,19 +190,12 @@ class RdfReader {
 
   void spell(const SerdNode& node, std::string& out) const {
     if (node.type == SERD_BLANK) return spell_blank(node, out);
-    if (node.type == SERD_URI && serd_uri_string_has_scheme(node.buf)) {
-      out = text_of(node);
-      return;
-    }
-    SerdNode whole = serd_env_expand_node(names_.get(), &node);
-    if (whole.buf == nullptr) {
+    if (!expand(node, out)) {
       throw BadRow{
           fmt::format("{} has no prefix that is defined. Add its @prefix, or write a whole IRI in "
                       "angle brackets.",
                       quote(text_of(node)))};
     }
-    out = text_of(whole);
-    serd_node_free(&whole);
     if (out.empty()) out = "<>";
   }
 
@@ -178,6 +231,10 @@ class RdfReader {
       input_.refuse(line_, bad.problem);
     }
     sink_.flush(batch_, input_, false);
+    // Serd has read one byte past the statement. If that is a blank, the next reader can do
+    // without.
+    is_paused_ =
+        syntax_ == SERD_NQUADS && ++quads_ >= quads_for_a_reader && (recent_ & 0xff) <= ' ';
   }
 
   void add_literal(std::string_view text) {
@@ -212,6 +269,8 @@ class RdfReader {
   std::size_t given_ = 0;
   std::uint32_t recent_ = 0;  ///< The last four bytes.
   std::uint64_t line_ = 1;
+  std::size_t quads_ = 0;
+  bool is_paused_ = false;  ///< Serd is told that the input has ended.
   bool has_small_b_ = false;
   bool has_capital_b_ = false;
 
