@@ -61,6 +61,21 @@ TEST_CASE("counts that disagree with the content, and malformed documents, are r
       "external entity");
 }
 
+TEST_CASE("GraphML has a direction only if it states one") {
+  const auto direction = [](const std::string& of_graph, const std::string& of_edge) {
+    return parse_graph("g.graphml", "<graphml><graph " + of_graph +
+                                        "><edge source='a' target='b' " + of_edge +
+                                        "/></graph></graphml>")
+        .direction;
+  };
+  CHECK(direction("", "") == Direction::undeclared);
+  CHECK(direction("edgedefault='Undirected'", "") == Direction::undirected);
+  CHECK(direction("", "directed='True'") == Direction::directed);
+  CHECK_REFUSED(InputError, direction("edgedefault='mutual'", ""), "Write directed or undirected");
+  CHECK_REFUSED(InputError, edges_of("g.graphml", "<graphml><graph><locator/></graph></graphml>"),
+                "another file");
+}
+
 TEST_CASE("sizes and nesting past the limits are refused before anything is built") {
   for (const char* text :
        {"p sp 1000000000000 0\n", "*Vertices 1000000000000\n",

@@ -59,12 +59,26 @@ class GraphmlParser final : XmlHandler {
       value_depth_ = depth;
       value_.clear();
     } else if (name == "graph") {
-      open_graph(attribute(attributes, "edgedefault") != "undirected");
+      open_graph(direction_in(attributes, "edgedefault", "directed", "undirected"));
     } else if (name == "node" || name == "edge") {
       open_element(name == "node", attributes);
     } else if (name == "hyperedge") {
       refuse("hyperedges cannot be read. Replace each with a node and plain edges.");
+    } else if (name == "locator") {
+      refuse(
+          "a <locator> stands for a graph in another file, which is not read. Write it in place.");
     }
+  }
+
+  /// Whether the attribute says that edges are directed. Without it, the enclosing graph decides.
+  bool direction_in(const char** attributes, std::string_view name, std::string_view yes,
+                    std::string_view no) {
+    const std::string given = lowercase(trimmed(attribute(attributes, name)));
+    if (given.empty()) return defaults_.empty() || defaults_.back();
+    says_direction_ = true;
+    if (given == yes || given == "1") return true;
+    if (given == no || given == "0") return false;
+    refuse(fmt::format("{} is {}. Write {} or {}.", name, quote(given), yes, no));
   }
 
   void open_graph(bool directed) {
@@ -81,8 +95,7 @@ class GraphmlParser final : XmlHandler {
 
   void open_element(bool is_node, const char** attributes) {
     if (defaults_.empty()) refuse("a node or an edge lies outside <graph>. Move it inside.");
-    const std::string own = attribute(attributes, "directed");
-    const bool directed = own.empty() ? defaults_.back() : own == "true" || own == "1";
+    const bool directed = is_node || direction_in(attributes, "directed", "true", "false");
     has_arcs_ |= directed && !is_node;
     has_edges_ |= !is_node;
     open_.push_back({{line, attribute(attributes, is_node ? "id" : "source"),
@@ -105,7 +118,7 @@ class GraphmlParser final : XmlHandler {
     } else if (value_depth_ == 0 && name == "graph") {
       const bool directed = has_edges_ ? has_arcs_ : defaults_.back();
       defaults_.pop_back();
-      if (defaults_.empty()) {
+      if (defaults_.empty() && says_direction_) {
         sink_.declare_direction(input_, directed ? Direction::directed : Direction::undirected,
                                 "its GraphML says so");
       }
@@ -155,6 +168,7 @@ class GraphmlParser final : XmlHandler {
   bool has_graph_ = false;
   bool has_edges_ = false;
   bool has_arcs_ = false;
+  bool says_direction_ = false;
 };
 
 }  // namespace
