@@ -97,24 +97,42 @@ class Splitter {
     Labels labels{slice.total};
     std::iota(labels.begin(), labels.end(), 0);
     const std::uint32_t clusters = find_clusters(slice, labels, total_weight_ / goal * 2);
-    const Labels parts = split(contract(slice, labels, clusters), clusters > slice.total / 4 * 3);
-    for (std::uint32_t& label : labels) label = parts[label];
+    const Slice coarse = contract(slice, labels, clusters);
+    // Coarser levels are split with only this rank's labels in memory.
+    Labels own;
+    own.append(std::span{labels}.subspan(slice.first, slice.level.size()));
+    labels = {};
+    const Labels parts = split(coarse, clusters > slice.total / 4 * 3);
+    labels = of_all(slice, [&](std::size_t v) { return parts[own[v]]; });
     refine(slice, labels);
     return labels;
   }
 
-  /// Leaves the clusters numbered from zero, and returns their count.
-  std::uint32_t find_clusters(const Slice& slice, Labels& labels, std::uint64_t cap) {
-    Buffer<std::uint32_t> loads{slice.total};
+  /// A number for every vertex of the level, of which each rank gives its own.
+  template <class Number>
+  Labels of_all(const Slice& slice, const Number& number) {
+    constexpr std::uint32_t per_item = 4096;
+    Labels all{slice.total};
     ranks_.share(
-        slice.level.size(),
-        [&](std::size_t v, Bytes& out) {
-          encode(out, Arc{static_cast<std::uint32_t>(slice.first + v), weight_of(slice, v)});
+        (slice.level.size() + per_item - 1) / per_item,
+        [&](std::size_t item, Bytes& out) {
+          const auto first = static_cast<std::uint32_t>(item) * per_item;
+          const std::uint32_t count = std::min(per_item, slice.level.size() - first);
+          encode(out, std::array{slice.first + first, count});
+          for (std::uint32_t v = first; v < first + count; ++v) encode(out, number(v));
         },
         [&](Decoder& in) {
-          const auto [v, weight] = in.read<Arc>();
-          loads[v] = weight;
+          const auto [first, count] = in.read<std::array<std::uint32_t, 2>>();
+          if (std::uint64_t{first} + count > all.size())
+            throw RunError{"ranks disagree on the size of a level"};
+          in.read_each<std::uint32_t>(std::span{all}.subspan(first, count));
         });
+    return all;
+  }
+
+  /// Leaves the clusters numbered from zero, and returns their count.
+  std::uint32_t find_clusters(const Slice& slice, Labels& labels, std::uint64_t cap) {
+    Labels loads = of_all(slice, [&](std::size_t v) { return weight_of(slice, v); });
     sweep(slice, labels, loads, cap, 1);
     std::uint32_t count = 0;
     for (std::uint32_t& load : loads) load = load > 0 ? count++ : 0;
@@ -185,7 +203,7 @@ class Splitter {
   }
 
   Slice contract(const Slice& slice, const Labels& labels, std::uint32_t clusters) {
-    const auto members =
+    auto members =
         group<std::uint32_t>(clusters, slice.level.size(), [&](std::size_t v, auto&& emit) {
           emit(labels[slice.first + v], static_cast<std::uint32_t>(v));
         });
@@ -220,7 +238,9 @@ class Splitter {
             weights.push_back(tie);
           }
         });
-    coarse.lay_out(arcs, weights);
+    members = {};
+ tally = Tally{0};
+ coarse.lay_out(arcs, weights);
     return coarse;
   }
 

@@ -43,28 +43,32 @@ void each_array(const Block& block, const Needs& needs, const Visit& visit) {
 
 void advise_on(const char* first, const char* last, int advice) {
   const std::size_t lead = reinterpret_cast<std::uintptr_t>(first) % getpagesize();
-  madvise(const_cast<char*>(first - lead), static_cast<std::size_t>(last - first) + lead, advice);
+  if (first < last) madvise(const_cast<char*>(first - lead), static_cast<std::size_t>(last - first) + lead, advice);
 }
 
-// A fault maps up to 2 MB round its page, but never past the edge of a mapping. So a flag that is
-// of no other consequence is set on every second stretch between the ends of arrays.
+// A fault maps up to 2 MB round its page, but never past the edge of a mapping. So the inner pages
+// of each large array, and of each gap between arrays, get a flag that is of no other consequence.
 void part_mappings(const BlockGraph& graph, const Needs& needs, const Ranks& ranks) {
-  constexpr std::ptrdiff_t least_stretch = 16384;
-  std::vector<const char*> edges;
+  constexpr std::ptrdiff_t least_stretch = 32768;
+  const auto page = static_cast<std::uintptr_t>(getpagesize());
+  const auto page_of = [&](const char* at) { return at - reinterpret_cast<std::uintptr_t>(at) % page; };
+  const char* last_edge = nullptr;
+  std::size_t mappings = 0;
+  const auto add_edge = [&](const char* edge) {
+    const char* first = std::exchange(last_edge, edge);
+    if (first == nullptr || edge - first < least_stretch || mappings > most_mappings) return;
+    mappings += 2;
+    advise_on(page_of(first + page), page_of(edge), MADV_DONTDUMP);
+  };
   for (const Block& block : graph.blocks) {
     if (!ranks.holds(block.index)) continue;
     each_array(block, needs, [&]<class T>(const Array<T>& array) {
       const auto bytes = bytes_of<T>(array);
       if (!graph.integrity->recorded_checksum(bytes)) return;
-      for (const char* edge : {bytes.data(), bytes.data() + bytes.size()}) {
-        if (edges.empty() || edge - edges.back() >= least_stretch) edges.push_back(edge);
-      }
+      add_edge(bytes.data());
+      add_edge(bytes.data() + bytes.size());
     });
   }
-  const auto page = static_cast<std::uintptr_t>(getpagesize());
-  for (std::size_t i = 1; i < std::min(edges.size(), most_mappings); i += 2)
-    advise_on(edges[i - 1], edges[i] - reinterpret_cast<std::uintptr_t>(edges[i]) % page,
-              MADV_DONTDUMP);
 }
 
 }  // namespace
@@ -93,7 +97,7 @@ void Pager::preload(const Block& block) const {
   if (is_limited()) return;
   const auto map = []<class T>(const Array<T>& array) {
     const auto bytes = blockgraph::bytes_of<T>(array);
-    if (!bytes.empty()) advise_on(bytes.data(), bytes.data() + bytes.size(), MADV_POPULATE_READ);
+    advise_on(bytes.data(), bytes.data() + bytes.size(), MADV_POPULATE_READ);
   };
   const Adjacency& arcs = needs_.in_edges && block.in.built() ? block.in : block.out;
   map(arcs.slots);

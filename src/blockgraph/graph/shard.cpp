@@ -68,7 +68,8 @@ Shard::Shard(Graph share, Assignment assignment, bool keeps_weights, Ranks& rank
       is_small_world(ids.count, graph.graph.edge_count(), graph.quality.cut_edges);
 
   near_ = cut_into_blocks(std::move(share), assignment, {});
-  learn_positions(near);
+  learn_sizes();
+  learn_positions(graph, [&](BlockIndex block, Vertex v) { return id_at(near[rank(near_.blocks[block].ids[v])]); });
   for (const BlockIndex block : held_) address_ghosts(block, near);
   learn_copies();
 }
@@ -107,7 +108,7 @@ void Shard::add_up(const Assignment& assignment) {
   graph.graph.forgotten_edges = ranks_.sum(edges);
 }
 
-void Shard::learn_positions(std::span<const std::uint32_t> whole_ranks) {
+void Shard::learn_sizes() {
   struct Sizes {
     BlockIndex index;
     Vertex boundary;
@@ -131,25 +132,27 @@ void Shard::learn_positions(std::span<const std::uint32_t> whole_ranks) {
   Buffer<std::uint32_t> starts{1, 0};
   for (const Block& block : graph.blocks) starts.push_back(starts.back() + block.owned);
 
-  Buffer<std::uint32_t> positions{graph.graph.vertex_count()};
+  graph.starts = std::move(starts);
+}
+
+void Shard::learn_positions(BlockGraph& whole, const std::function<Id(BlockIndex, Vertex)>& id_of) {
+  Buffer<std::uint32_t> positions{whole.graph.vertex_count()};
   ranks_.share(
       held_.size(),
       [&](std::size_t i, Bytes& out) {
-        const Block& block = near_.blocks[held_[i]];
-        encode(out, block.index);
-        for (const Id id : block.ids.first(block.owned)) encode(out, whole_ranks[rank(id)]);
+        encode(out, held_[i]);
+        for (Vertex v = 0; v < whole.blocks[held_[i]].owned; ++v) encode(out, id_of(held_[i], v));
       },
       [&](Decoder& in) {
-        const Block& block = graph.blocks.at(in.read<BlockIndex>());
+        const Block& block = whole.blocks.at(in.read<BlockIndex>());
         for (Vertex v = 0; v < block.owned; ++v) {
           const auto id = in.read<std::uint32_t>();
           if (id >= positions.size())
             throw RunError{"a rank holds a vertex that others do not know"};
-          positions[id] = starts[block.index] + v;
+          positions[id] = whole.starts[block.index] + v;
         }
       });
-  graph.starts = std::move(starts);
-  graph.positions = std::move(positions);
+  whole.positions = std::move(positions);
 }
 
 /// Ghosts must be in the order of their true addresses before arcs are laid out.
@@ -206,6 +209,8 @@ void Shard::learn_copies() {
 }
 
 void Shard::provide(BlockGraph& whole, const Needs& needs) {
+  // Laying out arcs is the peak of a rank's memory, so the index of all vertices is dropped for it.
+  whole.positions = {};
   blockgraph::provide(near_, needs);
   std::vector<std::pair<BlockIndex, std::size_t>> arcs;
   for (const BlockIndex index : held_) {
@@ -217,6 +222,7 @@ void Shard::provide(BlockGraph& whole, const Needs& needs) {
     arcs.emplace_back(index, block.out.targets.size());
   }
   near_ = {};
+ learn_positions(whole, [&](BlockIndex block, Vertex v) { return whole.blocks[block].ids[v]; });
   for (const auto& of_rank : ranks_.gather(arcs)) {
     for (const auto& [index, count] : of_rank) {
       if (!ranks_.holds(index)) whole.blocks.at(index).out.targets = placeholder<Vertex>(count);

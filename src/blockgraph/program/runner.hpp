@@ -5,6 +5,7 @@
 
 #include "blockgraph/program/mail_run.hpp"
 #include "blockgraph/program/report.hpp"
+#include "blockgraph/support/slabs.hpp"
 
 namespace blockgraph {
 
@@ -117,7 +118,7 @@ class Runner final : public MailRun<P> {
   }
 
   const P& program_;
-  std::pmr::monotonic_buffer_resource arena_{storage_resource()};
+  Slabs arena_;
   std::vector<std::optional<Memory>> memories_;
   std::vector<Letters<Message>> inboxes_;
 

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <memory>
-#include <memory_resource>
 #include <mutex>
 
-#include "blockgraph/support/buffer.hpp"
+#include "blockgraph/support/slabs.hpp"
 
 namespace blockgraph {
 
@@ -27,7 +26,7 @@ class Arena {
   static constexpr std::size_t line = 64;
   struct Pool {
     std::mutex mutex;
-    std::pmr::monotonic_buffer_resource memory{storage_resource()};
+    Slabs memory;
   };
   std::shared_ptr<Pool> pool_ = std::make_shared<Pool>();
 };

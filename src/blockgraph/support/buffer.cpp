@@ -9,8 +9,6 @@
 namespace blockgraph {
 namespace {
 
-constexpr std::size_t huge_page = std::size_t{2} << 20;
-
 bool is_mapped(std::size_t bytes) { return bytes >= huge_page / 2; }
 std::size_t whole_pages(std::size_t bytes) { return (bytes + huge_page - 1) & ~(huge_page - 1); }
 
@@ -41,21 +39,6 @@ void free_storage(void* data, std::size_t bytes) {
   }
 }
 
-class StorageResource final : public std::pmr::memory_resource {
-  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-    return is_mapped(bytes) ? allocate_storage(bytes)
-                            : std::pmr::new_delete_resource()->allocate(bytes, alignment);
-  }
-  void do_deallocate(void* data, std::size_t bytes, std::size_t alignment) override {
-    if (is_mapped(bytes)) {
-      free_storage(data, bytes);
-    } else {
-      std::pmr::new_delete_resource()->deallocate(data, bytes, alignment);
-    }
-  }
-  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
-
 }  // namespace
 
 void* resize_storage(void* data, std::size_t old_bytes, std::size_t new_bytes) {
@@ -68,11 +51,6 @@ void* resize_storage(void* data, std::size_t old_bytes, std::size_t new_bytes) {
   if (fresh != nullptr && data != nullptr) std::memcpy(fresh, data, std::min(old_bytes, new_bytes));
   free_storage(data, old_bytes);
   return fresh;
-}
-
-std::pmr::memory_resource* storage_resource() {
-  static StorageResource resource;
-  return &resource;
 }
 
 }  // namespace blockgraph

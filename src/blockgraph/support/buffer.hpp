@@ -5,18 +5,16 @@
 #include <algorithm>
 #include <cstddef>
 #include <memory>
-#include <memory_resource>
 #include <span>
 #include <type_traits>
 #include <utility>
 
 namespace blockgraph {
 
+inline constexpr std::size_t huge_page = std::size_t{2} << 20;
+
 /// Moves `data` to storage of `new_bytes`, keeping what fits. Zero bytes frees it.
 void* resize_storage(void* data, std::size_t old_bytes, std::size_t new_bytes);
-
-/// The same storage for `std::pmr` containers.
-std::pmr::memory_resource* storage_resource();
 
 /// A growable array whose new elements are left uninitialised.
 template <class T>
