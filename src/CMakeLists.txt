@@ -61,7 +61,7 @@ blockgraph_layer(study src/blockgraph/study dependency::xxhash nlohmann_json::nl
 file(GLOB page_files CONFIGURE_DEPENDS blockgraph/study/page/report.* blockgraph/study/page/*.js)
 blockgraph_embed(blockgraph_study page_files ${page_files} ${CHART_JS} ${CHART_JS_LICENCE})
 
-blockgraph_layer(query src/blockgraph/query nlohmann_json::nlohmann_json PkgConfig::httplib)
+blockgraph_layer(query src/blockgraph/query nlohmann_json::nlohmann_json)
 blockgraph_embed(blockgraph_query service_page
                  ${CMAKE_CURRENT_SOURCE_DIR}/blockgraph/query/service/page.html)
 
