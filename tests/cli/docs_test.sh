@@ -2,6 +2,8 @@
 # Follows the docs as a reader would: each `sh` block is run, and a block below the line
 # <!-- file: NAME --> is saved as that file. Each line of an `output` block must have been printed.
 source "$(dirname "$0")/common.sh"
+unset BLOCKGRAPH_TOKEN
+export no_proxy='*'
 
 for page in "$root"/README.md "$root"/docs/*.md; do
   awk '/^<!-- file: / { file = $3 }

@@ -135,7 +135,8 @@ stop
 
 serve hops towns.csv --connections 1
 exec 3<>"/dev/tcp/127.0.0.1/${url##*:}"
-http 503 '"overloaded"' /health
+http 503 '"overloaded"' /info
+http 200 '"ok"' /health
 exec 3>&-
 stop
 

@@ -1,5 +1,5 @@
 // The listening socket. Each client gets a thread, up to a limit; one more is told so at once,
-// where a pool of threads would leave it waiting.
+// where a pool of threads would leave it waiting. A request for /health is answered all the same.
 #pragma once
 
 #include <atomic>

@@ -1,10 +1,10 @@
 #include "blockgraph/query/service/meters.hpp"
 
-#include <fstream>
 #include <numeric>
 
 #include <fmt/core.h>
-#include <unistd.h>
+
+#include "blockgraph/support/memory.hpp"
 
 namespace blockgraph {
 namespace {
@@ -15,13 +15,6 @@ std::string heading(std::string_view name, std::string_view type, std::string_vi
 
 std::string gauge(std::string_view name, std::string_view help, std::uint64_t value) {
   return heading(name, "gauge", help) + fmt::format("{} {}\n", name, value);
-}
-
-std::uint64_t resident_bytes() {
-  std::uint64_t all_pages = 0;
-  std::uint64_t resident_pages = 0;
-  std::ifstream{"/proc/self/statm"} >> all_pages >> resident_pages;
-  return resident_pages * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
 }
 
 }  // namespace
@@ -66,7 +59,7 @@ std::string Meters::text(std::size_t unanswered, std::size_t clients) const {
                unanswered) +
          gauge("blockgraph_connections", "Clients that are connected.", clients) +
          gauge("process_resident_memory_bytes", "Memory of this process, without worker processes.",
-               resident_bytes());
+               resident_memory());
 }
 
 }  // namespace blockgraph
