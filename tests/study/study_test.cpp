@@ -173,5 +173,24 @@ TEST_CASE("a sample has its share of the edges, its roots and the graph's mean d
   }
 }
 
+TEST_CASE("the table gives each cell's blocks, and the median of an even number of repeats") {
+  const Study study = plan(small_road + "program: wcc");
+  CellResult result;
+  result.status = Status::ok;
+  result.measured.setup.blocks = 7;
+  for (const double seconds : {0.4, 0.1, 0.9, 0.2})
+    result.measured.repeats.push_back({{.compute_seconds = seconds}});
+  const Line line{study.cells[0], result, study.cells[0].labels, false, 0.6};
+  const TextTable table = summary_table(study, {line});
+  const auto under = [&](const std::string& heading) {
+    return table.rows[1].at(static_cast<std::size_t>(std::ranges::find(table.rows[0], heading) -
+                                                     table.rows[0].begin()));
+  };
+  CHECK(under("blocks") == "7");
+  CHECK(under("compute ms") == "300");
+  CHECK(under("predicted ms").empty());
+  CHECK(under("speed-up") == "2.00");
+}
+
 }  // namespace
 }  // namespace blockgraph::tests

@@ -1,6 +1,7 @@
 #include "blockgraph/study/lines.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "blockgraph/support/parallel.hpp"
 #include "blockgraph/support/words.hpp"
@@ -57,6 +58,15 @@ Record cell_record(const Setup& setup, const Repeat& repeat) {
   return record;
 }
 
+/// The faster and the slower of the two in the middle, which are the same for an odd count.
+std::array<std::size_t, 2> middle_repeats(const std::vector<double>& seconds) {
+  if (seconds.empty()) return {};
+  std::vector<std::size_t> order(seconds.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t repeat) { return seconds[repeat]; });
+  return {order[(order.size() - 1) / 2], order[order.size() / 2]};
+}
+
 /// It keeps the labels that all of its problem's cells share, apart from how they are run.
 Line baseline_of(const std::vector<Line>& cells) {
   const Line& timer = *std::ranges::max_element(
@@ -83,11 +93,7 @@ std::vector<double> Line::seconds() const {
   return all;
 }
 
-std::size_t Line::median_repeat() const {
-  const std::vector<double> all = seconds();
-  return all.empty() ? 0
-                     : static_cast<std::size_t>(std::ranges::find(all, median(all)) - all.begin());
-}
+std::size_t Line::median_repeat() const { return middle_repeats(seconds())[0]; }
 
 std::vector<Line> lines_of(const Study& study, const StudyResults& results) {
   std::map<std::size_t, std::vector<Line>> problems;
@@ -146,6 +152,17 @@ Record run_record(const Study& study, const Line& line, std::size_t repeat) {
           {"predicted_total_seconds", forecast.total_seconds()},
           {"predicted_rounds", std::round(forecast.workload.rounds)}},
          ran && measured.forecast);
+  return record;
+}
+
+Record median_record(const Study& study, const Line& line) {
+  const auto middle = middle_repeats(line.seconds());
+  Record record = run_record(study, line, middle[0]);
+  const Record slower = run_record(study, line, middle[1]);
+  for (std::size_t i = 0; i < record.size(); ++i) {
+    if (auto* real = std::get_if<double>(&record[i].second))
+      *real = (*real + std::get<double>(slower[i].second)) / 2;
+  }
   return record;
 }
 

@@ -18,6 +18,7 @@ struct Line {
 
   /// Of each repeat.
   std::vector<double> seconds() const;
+  /// The faster one, if two are in the middle.
   std::size_t median_repeat() const;
 };
 
@@ -29,6 +30,9 @@ std::vector<std::size_t> varying_dimensions(const Study& study);
 
 /// One repeat. A failed cell has only its labels, status and error.
 Record run_record(const Study& study, const Line& line, std::size_t repeat);
+
+/// That of the median repeat. If two are in the middle, its times are halfway between theirs.
+Record median_record(const Study& study, const Line& line);
 
 /// One worker's part in one round.
 Record round_record(const RoundRecord& round);

@@ -48,7 +48,7 @@ Reference verify(const Job& job, const Graph& graph, const BoundProgram& bound, 
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
-  return values[values.size() / 2];
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 Measurement measure(const Job& job, Prepared& prepared, unsigned repeats, unsigned references) {

@@ -45,7 +45,7 @@ struct Measurement {
 /// if any answer is wrong. The peak memory is the process's, so give it a process of its own.
 Measurement measure(const Job& job, Prepared& prepared, unsigned repeats, unsigned references);
 
-/// The upper one, if there are two. There must be a value.
+/// Halfway between the middle two, if there are two. There must be a value.
 double median(std::vector<double> values);
 
 }  // namespace blockgraph

@@ -57,7 +57,7 @@ Json line_data(const Study& study, const Line& line) {
             {"error", line.result.error},
             {"seconds", line.seconds()},
             {"figures", Json::object()}};
-  for (const auto& [name, cell] : run_record(study, line, repeat)) {
+  for (const auto& [name, cell] : median_record(study, line)) {
     if (!std::isnan(cell_number(cell))) data["figures"][name] = cell_number(cell);
   }
   const RunMetrics none;

@@ -94,17 +94,17 @@ TextTable summary_table(const Study& study, const std::vector<Line>& lines) {
   TextTable table{{{}}, dimensions.size()};
   for (const std::size_t i : dimensions) table.rows[0].push_back(study.dimensions[i]);
   for (const char* heading :
-       {"rounds", "messages", "compute ms", "predicted", "total ms", "speed-up"})
+       {"blocks", "rounds", "messages", "compute ms", "predicted ms", "total ms", "speed-up"})
     table.rows[0].emplace_back(heading);
 
   for (const Line& line : lines) {
     Texts& row = table.rows.emplace_back();
     for (const std::size_t i : dimensions) row.push_back(line.labels[i]);
-    const Record record = run_record(study, line, line.median_repeat());
+    const Record record = median_record(study, line);
     const auto cell = [&](const char* name) {
       return std::ranges::find(record, name, &Record::value_type::first)->second;
     };
-    for (const char* name : {"rounds", "messages_between_workers"}) {
+    for (const char* name : {"blocks", "rounds", "messages_between_workers"}) {
       const double count = cell_number(cell(name));
       row.push_back(std::isnan(count) ? "" : with_commas(static_cast<std::uint64_t>(count)));
     }

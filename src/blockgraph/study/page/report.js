@@ -242,9 +242,10 @@ function modelFigures() {
     const pointOf = cell => ({x: milliseconds(cell, phase),
                               y: milliseconds(cell, `predicted_${phase}`)});
     const errors = cells.map(pointOf).map(({x, y}) => Math.abs(y / x - 1)).sort((a, b) => a - b);
+    const medianError = (errors[(errors.length - 1) >> 1] + errors[errors.length >> 1]) / 2;
     return {
       title: `${title}, predicted and measured`, height: 340,
-      caption: `The median error is ${brief(100 * errors[errors.length >> 1])}%. ` +
+      caption: `The median error is ${brief(100 * medianError)}%. ` +
                'A graph of over 20,000 edges is predicted from a quarter of it or less.',
       config() {
         const values = cells.flatMap(cell => Object.values(pointOf(cell)));
