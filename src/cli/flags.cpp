@@ -12,6 +12,7 @@
 #include "blockgraph/job/run_job.hpp"
 #include "blockgraph/program/registry.hpp"
 #include "blockgraph/query/oracle.hpp"
+#include "blockgraph/support/spelling.hpp"
 #include "blockgraph/support/words.hpp"
 #include "cli/completions.hpp"
 #include "cli/manual.hpp"
@@ -76,10 +77,10 @@ class Parser {
   void refuse_extras() const {
     for (const std::string& extra : app_.remaining()) {
       if (extra == "--") continue;
-      const std::string near = suggestion(extra.substr(0, extra.find('=')), flags_);
-      throw UsageError{fmt::format(
-          "{} {}. {}", extra.starts_with('-') ? "unknown flag" : "unexpected argument",
-          quote(extra), near.starts_with("Did") ? near : "See `" + app_.get_name() + " --help`.")};
+      const auto near = did_you_mean(extra.substr(0, extra.find('=')), flags_);
+      throw UsageError{
+          fmt::format("{} {}. {}", extra.starts_with('-') ? "unknown flag" : "unexpected argument",
+                      quote(extra), near.value_or("See `" + app_.get_name() + " --help`."))};
     }
   }
 
@@ -176,7 +177,10 @@ void complete(Invocation& invocation, const Command& command) {
   if (!command.takes_parameters || operands.empty()) return;
   if (is_job_file(operands[0])) {
     invocation.job_file = operands[0];
-    invocation.settings.merge(read_job_file(invocation.job_file));
+    Settings from_file = read_job_file(invocation.job_file);
+    // --plugin is the flag of both keys.
+    if (invocation.settings.contains("program.plugin")) from_file.erase("query.plugin");
+    invocation.settings.merge(from_file);
   } else {
     invocation.settings[command.asks_queries ? "query.kind" : "program.name"] = operands[0];
   }

@@ -129,6 +129,8 @@ void watch_terminal() {
   // A full disk or a closed pipe then fails the write, and the draft is removed.
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGPIPE, SIG_IGN);
+  // If the parent left it ignored, the kernel would discard every child's exit status.
+  std::signal(SIGCHLD, SIG_DFL);
   progress();
   std::thread{watch, signals}.detach();
 }

@@ -11,6 +11,9 @@ expect 2 'exists already' blockgraph new mine
 build_project mine
 expect 0 '100% tests passed' ctest --test-dir mine/build
 expect 0 'least id' blockgraph list --plugin mine/build/mine.so
+echo 'a b' >pair.txt
+echo '{graph: pair.txt, query: {kind: hops, plugin: missing.so, from: a, to: b}}' >asks.yaml
+expect 0 $'a\tb\t1' blockgraph query asks.yaml --undirected --plugin mine/build/mine.so
 for transport in threads processes; do
   blockgraph run mine/job.yaml --transport "$transport" --blocks 7 -o "$transport.tsv"
 done

@@ -81,9 +81,7 @@ class JobReader {
   }
 
   void read_value(const YamlNode& node, const std::string& name) {
-    const Key* key = find_key(name);
-    const bool is_path =
-        key != nullptr && (key->kind == Key::Kind::path || key->kind == Key::Kind::paths);
+    const bool is_path = names_files(find_key(name));
     Argument setting{{}, place(node)};
     for (const YamlNode& item :
          node.kind == Kind::list ? std::span{node.children} : std::span{&node, 1}) {

@@ -8,4 +8,19 @@ namespace blockgraph {
 /// pair from the job, Open MPI, PMI or Slurm, in that order; Kubernetes gives only the rank.
 std::optional<ClusterOptions> cluster_options(const Job& job);
 
+/// Returns `work(cluster)`, with null if the job has no other ranks. A failure reaches every rank.
+template <class Work>
+auto with_cluster(const Job& job, const Work& work) {
+  const auto options = cluster_options(job);
+  if (!options) return work(nullptr);
+  Cluster cluster{*options};
+  try {
+    auto result = work(&cluster);
+    cluster.leave();
+    return result;
+  } catch (...) {
+    std::rethrow_exception(cluster.fail(std::current_exception()));
+  }
+}
+
 }  // namespace blockgraph

@@ -261,17 +261,10 @@ AnsweredJob answer_on_this_rank(Job job) {
 }  // namespace
 
 AnsweredJob answer_job(Job job) {
-  const auto options = cluster_options(job);
-  if (!options) return answer_on_this_rank(std::move(job));
-  Cluster cluster{*options};
-  job.run.cluster = &cluster;
-  try {
-    AnsweredJob done = answer_on_this_rank(std::move(job));
-    cluster.leave();
-    return done;
-  } catch (...) {
-    std::rethrow_exception(cluster.fail(std::current_exception()));
-  }
+  return with_cluster(job, [&](Cluster* cluster) {
+    if (cluster != nullptr) job.run.cluster = cluster;
+    return answer_on_this_rank(std::move(job));
+  });
 }
 
 }  // namespace blockgraph

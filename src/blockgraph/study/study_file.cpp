@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "blockgraph/job/job_file.hpp"
+#include "blockgraph/support/spelling.hpp"
 #include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
@@ -105,10 +106,10 @@ StudyFile parse_study(const std::string& text, const std::filesystem::path& path
       study.repeats = parse_repeats(node.text, name);
     } else if (node.key == "time_limit") {
       study.time_limit = parse_time_limit(node.text, name);
-    } else if (const std::string near = suggestion(node.key, {"sweep", "repeats", "time_limit"});
-               near.starts_with("Did") && find_key(node.key) == nullptr) {
+    } else if (const auto near = did_you_mean(node.key, {"sweep", "repeats", "time_limit"});
+               near && find_key(node.key) == nullptr) {
       throw UsageError{
-          located(place_of(node, study), "unknown key " + quote(node.key) + ". " + near)};
+          located(place_of(node, study), "unknown key " + quote(node.key) + ". " + *near)};
     } else {
       job.children.push_back(std::move(node));
     }

@@ -12,7 +12,9 @@ namespace {
 /// A plugin is loaded only later, and a store may have been made with one.
 void set_method(Job& job, const Key::Value& value) {
   job.partition.method = value.text;
-  if (!job.settings.contains("program.plugin") && !is_store(job.graph))
+  const bool has_plugin =
+      job.settings.contains("program.plugin") || job.settings.contains("query.plugin");
+  if (!has_plugin && !is_store(job.graph))
     find_partitioner(value.text, job.settings.at("partition.method").place);
 }
 
