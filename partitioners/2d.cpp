@@ -13,10 +13,6 @@
 namespace blockgraph {
 namespace {
 
-/// In pairs, which are tried in this order.
-const std::vector<std::string> usual_axes{"x",   "y",   "longitude", "latitude", "lon",
-                                          "lat", "lng", "lat",       "long",     "lat"};
-
 struct Place {
   Point point;
   std::uint32_t vertex;

@@ -1,4 +1,5 @@
 // run, partition and generate.
+#include "blockgraph/io/output_path.hpp"
 #include "blockgraph/io/write_graph.hpp"
 #include "blockgraph/support/words.hpp"
 #include "cli/commands.hpp"

@@ -31,5 +31,11 @@ blockgraph generate road --scale 14 -o road.txt
 expect 4 'cannot write out.tsv' sh -c 'ulimit -f 16; blockgraph run wcc road.txt -o out.tsv'
 [[ $(echo .[!.]* ./*) == '.[!.]* ./a.tsv ./g.blocks ./g.txt ./road.txt' ]] || fail "files were left: $(ls -A)"
 
+printf 'source,target\n" a",b\n"# 1 fan",%%c\n' >odd.csv
+for file in odd.tsv odd-blocks.csv; do
+  expect 0 'hash, 2 blocks' blockgraph partition odd.csv --partitioner hash --blocks 2 --assignment "$file"
+  expect 0 '4 vertices' blockgraph run wcc odd.csv --partition-file "$file"
+done
+
 cp -r "$root/configs" .
 for job in configs/*.yaml; do expect 0 'verified' blockgraph run "$job" --verify; done

@@ -94,6 +94,11 @@ TEST_CASE("vertex files are lists or tables") {
                            "person:ID,:LABEL\n3,A\n"})
     CHECK(ids(text) == "1 2 3");
   CHECK(ids("New York\nRome\n") == "1 2 New York Rome");
+  CHECK(ids("id\niso1\n#iso2\n") == "#iso2 1 2 iso1");
+  CHECK(ids("# names\niso1\n%iso2\n") == "%iso2 1 2 iso1");
+  CHECK(ids("1\n# a remark\n3\n") == "1 2 3");
+  CHECK_REFUSED(InputError, ids("#iso2\niso1\n"), "v.csv:1: cannot tell whether '#iso2'");
+  CHECK_REFUSED(InputError, ids("id\nann\n# 1 fan\n"), "v.csv:3: in '# 1 fan', cannot tell");
   CHECK_REFUSED(InputError, ids("id,age\n3,1\n3,2\n"), "listed twice");
 }
 
@@ -129,6 +134,19 @@ TEST_CASE("a file that is not committed leaves the old one, and nothing else") {
   OutputFile{path}.write(std::string_view{"new"});
   CHECK(read_file(path) == "old");
   CHECK(std::distance(std::filesystem::directory_iterator{box / "out"}, {}) == 1);
+}
+
+TEST_CASE("no file of an archive or a folder goes unmentioned") {
+  const Sandbox box;
+  box.write("parts/a.txt", "1 2\n");
+  box.write("parts/readme.txt", "about");
+  box.write("parts/readme_edges.csv", "3,4\n");
+  box.shell("cd parts && zip -q ../one.zip a.txt readme.txt && zip -q ../two.zip a.txt *.csv");
+  CHECK(load(box / "one.zip").origin.notes.at(0).starts_with("'readme.txt' in"));
+  CHECK_REFUSED(InputError, load(box / "two.zip"), "'a.txt' and 'readme_edges.csv'");
+  const Graph folder = load(box / "parts");
+  CHECK(edges_text(folder) == "1>2 3>4");
+  CHECK(folder.origin.notes.at(0).starts_with("'readme.txt' in"));
 }
 
 }  // namespace

@@ -145,5 +145,48 @@ TEST_CASE("direction comes from the first comment that states it, or from the co
   CHECK(csv("Source,Target,Type\n1,2,Undirected\n2,3,Directed\n") == "1>2 2>3 2>1");
 }
 
+TEST_CASE("a row that starts like a comment is read or refused, and never dropped") {
+  const Graph graph = parse_graph("g.csv", "source,target\na,b\n# 1 fan,c\n% off,d\n");
+  CHECK(edges_text(graph) == "a>b # 1 fan>c % off>d");
+  CHECK(graph.origin.notes.at(0).ends_with("g.csv:3: '# 1 fan,c'"));
+  CHECK(csv("from\tto\n# 1 fan\tc\n") == "# 1 fan>c");
+  CHECK(csv("# made, by hand\nfrom,to\na,b\n# a remark,\n# one, two, three\n# see, \"this\" "
+            "one\nc,d\n") == "a>b c>d");
+  CHECK(list("1\t2\n# From\tTo\n3\t4\n") == "1>2 3>4");
+  CHECK_REFUSED(InputError, csv("from,to\n1,2\n# 3,4\n"),
+                "g.csv:3: in '# 3,4', cannot tell whether this is a comment");
+  CHECK_REFUSED(InputError, csv("a,b\n# 1 fan,c\n", {.header = false}),
+                "g.csv:2: in '# 1 fan,c', cannot tell");
+}
+
+TEST_CASE("an id that loses blanks is pointed out, unless they follow a comma as people type it") {
+  const auto notes = [](const std::string& rows) {
+    return parse_graph("g.csv", "source,target,label\n" + rows).origin.notes;
+  };
+  for (const char* rows : {"  lead,x\nlead,y\n", "lead ,x\n", "x,  lead\n"}) {
+    CAPTURE(rows);
+    CHECK(notes(rows).at(0).find("g.csv:2: 'lead' in") != std::string::npos);
+  }
+  for (const char* rows : {"a, b, c\n", "  1,  2\n", "a,b,  c \n", "  \"a\" ,b\n"}) {
+    CAPTURE(rows);
+    CHECK(notes(rows).empty());
+  }
+}
+
+TEST_CASE("a table whose second column is empty keeps its separator") {
+  CHECK_REFUSED(InputError, csv("from,to\n1,\n2,\n"), "g.csv:2: in '1,', an id is empty");
+}
+
+TEST_CASE("a weight's thousands separator is named") {
+  const auto flaw = [](const std::string& weight) {
+    return parse_graph("g.csv", "from;to;weight\na;b;" + weight + "\n", {.decimal_comma = false})
+        .first_missing_weight.description;
+  };
+  CHECK(flaw("1,200.25").find("thousands separator ','") != std::string::npos);
+  CHECK(flaw("1.200.000").find("thousands separator '.'") != std::string::npos);
+  CHECK(flaw("1 200").find("thousands separator ' '") != std::string::npos);
+  CHECK(flaw("12 km").ends_with("is not a finite number"));
+}
+
 }  // namespace
 }  // namespace blockgraph::tests

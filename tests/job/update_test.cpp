@@ -170,5 +170,26 @@ TEST_CASE("an update that is cut off at any byte leaves the old store, which the
   }
 }
 
+TEST_CASE("a file of edges that has lost a column removes nothing") {
+  const Sandbox box;
+  const auto store = stored_in(box, "source,target\n1,2\n4,5\n");
+  const auto remove = [&](const char* text) {
+    return update_store(store, {.remove = {box.write("old.csv", text)}});
+  };
+  for (const char* text : {"source\n1\n4\n", "To\nann\n", "buyer\n1\n"}) {
+    CAPTURE(text);
+    CHECK_REFUSED(InputError, remove(text), "has lost a column");
+  }
+  CHECK_REFUSED(InputError, remove("1,\n4,\n"), "an id is empty");
+  CHECK(remove("id\n1\n4\n").removed_vertices == 2);
+}
+
+TEST_CASE("a new id that is a stored one but for its .0 is pointed out") {
+  const Sandbox box;
+  const Update update = update_store(stored_in(box, "from,to\n1,2\n"),
+                                     {.add = {box.write("new.csv", "from,to\n1.0,3.0\n")}});
+  CHECK(update.notes.at(0).find("'1.0' and the store's '1'") != std::string::npos);
+}
+
 }  // namespace
 }  // namespace blockgraph::tests

@@ -21,6 +21,10 @@ TEST_CASE("file takes a block on each line, or a table of vertices and blocks") 
   CHECK(from("1\r\n\r\n0\r\n1", 4) == "4: 1 0 1");
   CHECK(from("vertex\tblock\nc\t1\na b\t0\n=d\t2\n") == "3: 2 0 1");
   CHECK(from("Vertex;Block\nc;1\na b;0\n'=d;2\n") == "3: 2 0 1");
+  CHECK(from("block,vertex\n1,c\n0,a b\n2,=d\n") == "3: 2 0 1");
+  CHECK(from("part,town\n1,c\n0,a b\n2,=d\n") == "3: 2 0 1");
+  CHECK(from("sep=,\nMy blocks\nsize,Block,id\n7,1,c\n7,0,a b\n7,2,=d\n") == "3: 2 0 1");
+  CHECK_REFUSED(InputError, from("p,q,r\nc,1,1\n"), "p:1: cannot tell which columns");
   CHECK_REFUSED(InputError, from("0\n1\n"),
                 "blocks to 2 vertices, but the graph has 3: 'c' has none");
   CHECK_REFUSED(InputError, from("0\n1\n1\n1\n"), "blocks to 4 vertices, but the graph has 3");
@@ -52,6 +56,14 @@ TEST_CASE("2d takes coordinates from a file, from the one beside the graph, or f
                 "no coordinates for 3 vertices, such as '2'");
   CHECK(cut({.coordinates = box.write("p.csv", "id,x,y\n1,0,0\n2,0,1.5\n3,1,0\n4,1,1\n")}) ==
         "4: 0 1 2 3");
+  for (const char* text :
+       {"x,y,id\n0,0,1\n0,1.5,2\n1,0,3\n1,1,4\n", "east,north,id\n0,0,1\n0,1.5,2\n1,0,3\n1,1,4\n",
+        "sep=;\nTowns\nid;lat;z;lon\n1;0;9;0\n2;1,5;9;0\n3;0;9;1\n4;1;9;1\n"}) {
+    CAPTURE(text);
+    CHECK(cut({.coordinates = box.write("p.csv", text)}) == "4: 0 1 2 3");
+  }
+  CHECK_REFUSED(InputError, cut({.coordinates = box.write("p.csv", "id,p,q,r\n1,0,0,0\n")}),
+                "Call them id, x and y");
   box.write("g.co", "c a map\np aux sp co 4\nv 1 -5 7\nv 2 -5 3\nv 3 -9 7\nv 4 -9 3\n");
   CHECK(cut({}) == "4: 3 2 1 0");
   box.write("g.co", "p aux sp co 4\nv 1 -5 7\nv 2 -5\n");

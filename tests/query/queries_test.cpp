@@ -196,7 +196,7 @@ TEST_CASE("a file of queries reads the same however it was saved") {
   for (const char* text :
        {"1 3\n2 5", "\ufeffFrom,To\r\n1,3\r\n\r\n2,5\r\n", "# pairs\n1\t3\n2\t5\n",
         "sep=;\n1;3\n;\n2;5\n", "Trips\n\nto;note;from\n3;x;1\n5;;2\n",
-        "source target\n\"1\" 3\n2  5\n"}) {
+        "source target\n\"1\" 3\n2  5\n", "SEP=;\n1;3\n2;5\n"}) {
     CAPTURE(text);
     CHECK(bench.ask("path", graph, text) == "from\tto\tdistance\n1\t3\t4\n2\t5\t102\n");
   }

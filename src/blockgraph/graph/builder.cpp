@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "blockgraph/graph/as_ids.hpp"
 #include "blockgraph/support/error.hpp"
 
 namespace blockgraph {
@@ -11,10 +12,10 @@ void check(const Name& name) {
   if (name.text.empty()) throw InputError{"a vertex's name is empty. Give every vertex a name."};
 }
 
-Array<Id> as_ids(std::span<const std::uint32_t> ranks) {
-  Buffer<Id> ids{ranks.size()};
-  std::ranges::transform(ranks, ids.begin(), id_at);
-  return ids;
+Buffer<std::uint32_t> ranks_in(NameColumn& column) {
+  Buffer<std::uint32_t> ranks;
+  ranks.append(column.handles());
+  return ranks;
 }
 
 }  // namespace
@@ -45,8 +46,8 @@ Graph GraphBuilder::build() {
   NamePool pool;
   for (NameColumn* column : {&sources_, &targets_, &vertices_}) pool.resolve(*column);
   Graph graph{.ids = pool.finish({sources_.handles(), targets_.handles(), vertices_.handles()}),
-              .sources = as_ids(sources_.handles()),
-              .targets = as_ids(targets_.handles()),
+              .sources = as_ids(ranks_in(sources_)),
+              .targets = as_ids(ranks_in(targets_)),
               .direction = direction_,
               .origin = {.name = "the graph", .direction_reason = "it was built so"}};
   if (weights_.size() > 0) {

@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
+#include "blockgraph/io/companions.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/words.hpp"
 
@@ -19,6 +20,7 @@ namespace blockgraph {
 namespace {
 
 constexpr std::size_t packed_bytes = 1 << 18;
+constexpr std::size_t most_named_members = 100;
 
 [[noreturn]] void refuse_damaged(const std::string& name, const char* detail) {
   throw InputError{fmt::format("{} is truncated or damaged ({}). Fetch or compress it again.", name,
@@ -63,12 +65,23 @@ class Gunzip {
   bool between_members_ = false;
 };
 
-/// What KONECT, Network Repository and macOS put beside the data.
+std::string name_of_member(const std::string& member) {
+  return lowercase(std::filesystem::path{member}.filename().string());
+}
+
+/// What macOS puts beside each file.
+bool is_resource_fork(const std::string& member) {
+  const std::string name = name_of_member(member);
+  return member.find("__MACOSX") != std::string::npos || name.starts_with("._") ||
+         name == ".ds_store";
+}
+
+/// What KONECT and Network Repository put beside the data.
 bool accompanies_data(const std::string& member) {
-  const std::string name = lowercase(std::filesystem::path{member}.filename().string());
-  return member.find("__MACOSX") != std::string::npos || name.starts_with('.') ||
-         name.starts_with("readme") || name.starts_with("license") || name.starts_with("meta.") ||
-         name.starts_with("ent.");
+  const std::string name = name_of_member(member);
+  if (name.starts_with('.')) return true;
+  return !has_data_extension(name) && (name.starts_with("readme") || name.starts_with("license") ||
+                                       name.starts_with("meta.") || name.starts_with("ent."));
 }
 
 /// libarchive converts names to the thread's encoding, and in the C locale loses all but ASCII
@@ -105,10 +118,16 @@ class Archive {
     if (is_bare() && archive_filter_code(handle_.get(), 0) == ARCHIVE_FILTER_NONE) {
       refuse_damaged(name_, "its header is incomplete");
     }
-    if (!member_ && !is_bare()) throw InputError{name_ + " holds no data file. Name another file."};
+    if (member_ || is_bare()) return;
+    if (passed_over_.empty()) throw InputError{name_ + " holds no data file. Name another file."};
+    throw InputError{
+        fmt::format("{} holds no data file, since {} is taken for a description. If it holds "
+                    "edges, unpack it and name it.",
+                    name_, quote(passed_over_[0]))};
   }
 
   std::string member() const { return is_bare() ? "" : member_.value_or(""); }
+  const std::vector<std::string>& passed_over() const { return passed_over_; }
 
   std::size_t read(std::span<char> into) {
     if (!member_) return 0;
@@ -144,7 +163,9 @@ class Archive {
       if (status != ARCHIVE_WARN) check(status);  // A warning here is about the name's encoding.
       const char* path = archive_entry_pathname(entry);
       std::string member = path != nullptr ? path : "data";
-      if (archive_entry_filetype(entry) == AE_IFREG && !accompanies_data(member)) return member;
+      if (archive_entry_filetype(entry) != AE_IFREG || is_resource_fork(member)) continue;
+      if (!accompanies_data(member)) return member;
+      if (passed_over_.size() < most_named_members) passed_over_.push_back(std::move(member));
     }
   }
 
@@ -174,6 +195,7 @@ class Archive {
   std::exception_ptr failure_;
   std::unique_ptr<archive, int (*)(archive*)> handle_{archive_read_new(), archive_read_free};
   std::optional<std::string> member_;
+  std::vector<std::string> passed_over_;
 };
 
 }  // namespace
@@ -186,7 +208,9 @@ ByteSource gunzip(ByteSource packed, const std::string& name) {
 
 Unpacked unpack(ByteSource packed, const std::string& name) {
   const auto archive = std::make_shared<Archive>(std::move(packed), name);
-  return {[archive](std::span<char> into) { return archive->read(into); }, archive->member()};
+  return {[archive](std::span<char> into) { return archive->read(into); },
+          archive->member(),
+          {archive, &archive->passed_over()}};
 }
 
 }  // namespace blockgraph

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace blockgraph {
 
@@ -16,6 +18,8 @@ ByteSource gunzip(ByteSource packed, const std::string& name);
 struct Unpacked {
   ByteSource bytes;
   std::string member;  ///< The file's name inside a zip or tar archive.
+  /// The read-me files and their like. It grows until the bytes end.
+  std::shared_ptr<const std::vector<std::string>> passed_over;
 };
 
 /// bzip2, xz, zstd, zip or tar. An archive must hold one data file; read-me files are passed over.

@@ -11,7 +11,7 @@ struct ChangeFile : Graph {
 };
 
 /// Reads edges in any format, unless it is told that the file lists vertices or each of the first
-/// rows is one id.
+/// rows is one id. Refuses a lone column whose header may be that of an edge's end.
 ChangeFile read_change_file(const std::filesystem::path& path, const ReadOptions& options,
                             bool lists_vertices);
 

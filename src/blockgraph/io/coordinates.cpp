@@ -25,27 +25,90 @@ void check_complete(const Buffer<Point>& points, const Names& ids, const std::st
       quote(ids.text(static_cast<std::uint32_t>(first - points.begin()))))};
 }
 
+/// The columns of the id, x and y, as far as the names show them.
+using PointColumns = std::array<std::optional<std::size_t>, 3>;
+
+PointColumns point_columns(const Cells& names) {
+  for (std::size_t i = 0; i < usual_axes.size(); i += 2) {
+    const auto x = named_column(names, usual_axes[i]);
+    const auto y = named_column(names, usual_axes[i + 1]);
+    if (x && y) return {id_column(names), x, y};
+  }
+  return {id_column(names), std::nullopt, std::nullopt};
+}
+
+bool has_every_column(const PointColumns& columns) { return columns[0] && columns[1]; }
+
+struct PointLayout {
+  Dialect dialect{' ', "cp#%"};
+  bool is_dimacs = true;
+  bool by_name = false;
+  std::array<std::size_t, 3> columns{0, 1, 2};
+  std::size_t width = 3;
+  bool decimal_comma = false;
+};
+
+/// Consumes what stands above the rows.
+PointLayout find_point_layout(Input& input) {
+  const std::string sample = input.sample();
+  if (sample.starts_with("v ") || sample.find("\nv ") != std::string::npos) return {};
+  const Preamble preamble = read_preamble(input);
+  TableShape shape = sample_table(input, {}, preamble);
+  const std::size_t first =
+      shape.heading_rows([](const Cells& names) { return has_every_column(point_columns(names)); });
+  PointLayout layout{.is_dimacs = false};
+  if (first > 0) {
+    const SampleRow& header = shape.rows[first - 1];
+    const PointColumns named = point_columns(header.cells);
+    const bool is_wide = first < shape.rows.size() && shape.rows[first].cells.size() > 3 &&
+                         !same_letters(shape.rows[first][0], "v");
+    layout.by_name = has_every_column(named) || header.cells.size() == 3;
+    if (is_wide && !layout.by_name) {
+      input.refuse(header.line,
+                   fmt::format("cannot tell which columns of {} hold a vertex and its place. "
+                               "Call them id, x and y.",
+                               quote(header.text)));
+    }
+    if (layout.by_name) {
+      layout.width = header.cells.size();
+      // What has no known name takes the columns that are left, in order.
+      for (std::size_t i = 0, spare = 0; i < named.size(); ++i) {
+        while (std::ranges::count(named, std::optional{spare}) > 0) ++spare;
+        layout.columns[i] = named[i] ? *named[i] : spare++;
+      }
+    }
+  }
+  layout.decimal_comma = shape.has_decimal_comma(layout.columns[1], first) ||
+                         shape.has_decimal_comma(layout.columns[2], first);
+  shape.expect_rows(first, layout.width, first > 0);
+  shape.skip_to(first, input);
+  layout.dialect = shape.dialect;
+  return layout;
+}
+
 }  // namespace
 
 Buffer<Point> read_coordinates(const std::filesystem::path& path, const Names& ids) {
   Input input{path};
-  const std::string sample = input.sample();
-  const bool is_dimacs = sample.starts_with("v ") || sample.find("\nv ") != std::string::npos;
-  const Dialect dialect{is_dimacs ? ' ' : detect_separator(sample),
-                        is_dimacs ? "cp#%" : table_comment_marks};
+  const PointLayout layout = find_point_layout(input);
+  const auto number = [&](std::string_view cell) {
+    return layout.decimal_comma ? parse_real(with_decimal_point(cell)) : parse_real(cell);
+  };
   Buffer<Point> points{ids.count, {WeightColumn::missing, WeightColumn::missing}};
-  bool may_be_header = !is_dimacs;
-  each_row(input, dialect, [&](const Rows& row) {
-    const std::size_t first = (is_dimacs || row.size() == 4) && same_letters(row[0], "v") ? 1 : 0;
-    const auto x = parse_real(row[first + 1]);
-    const auto y = parse_real(row[first + 2]);
-    if (std::exchange(may_be_header, false) && row.size() == 3 && !is_numeric(row[1]) &&
-        !is_numeric(row[2]))
-      return;
-    if (row.size() != first + 3 || !x || !y)
-      throw BadRow{
-          "expected 'v ID X Y' or 'ID X Y', with a point as the decimal mark. Correct the row."};
-    const auto vertex = ids.find(row[first]);
+  each_row(input, layout.dialect, [&](const Rows& row) {
+    const bool may_have_v = layout.is_dimacs || (!layout.by_name && row.size() == 4);
+    const std::size_t first = may_have_v && same_letters(row[0], "v") ? 1 : 0;
+    const auto x = number(row[first + layout.columns[1]]);
+    const auto y = number(row[first + layout.columns[2]]);
+    if (row.size() > first + layout.width || !x || !y) {
+      throw BadRow{layout.by_name
+                       ? fmt::format("expected at most {} fields, with numbers in columns {} and "
+                                     "{}. Correct the row.",
+                                     layout.width, layout.columns[1] + 1, layout.columns[2] + 1)
+                       : "expected 'v ID X Y' or 'ID X Y'. Correct the row, or name the columns in "
+                         "a header."};
+    }
+    const auto vertex = ids.find(row[first + layout.columns[0]]);
     if (vertex && !is_missing(std::exchange(points[*vertex], {*x, *y})))
       throw BadRow{"the vertex has coordinates already. Keep one row for it."};
   });

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "blockgraph/io/companions.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/words.hpp"
 
@@ -14,6 +15,26 @@ void add_once(std::vector<std::string>& list, const std::string& text) {
   if (std::ranges::find(list, text) == list.end()) list.push_back(text);
 }
 
+/// The mark between the groups of digits in a number such as `1,200.25` or `1 200`.
+std::optional<std::string> thousands_separator(std::string_view text) {
+  constexpr std::string_view digits = "0123456789";
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  const std::size_t start = text.find_first_not_of(digits);
+  if (start == 0 || start > 3) return std::nullopt;
+  for (const std::string_view mark : {",", ".", "'", " ", "_", "\u00a0", "\u202f", "\u2019"}) {
+    std::string_view rest = text.substr(start);
+    if (!rest.starts_with(mark)) continue;
+    while (rest.starts_with(mark) &&
+           std::min(rest.find_first_not_of(digits, mark.size()), rest.size()) == mark.size() + 3) {
+      rest.remove_prefix(mark.size() + 3);
+    }
+    const bool is_fraction = !rest.starts_with(mark) && rest.find_first_of(".,") == 0 &&
+                             rest.find_first_not_of(digits, 1) == std::string_view::npos;
+    if (rest.empty() || is_fraction) return std::string{mark};
+  }
+  return std::nullopt;
+}
+
 std::string describe_bad_weight(std::string_view text) {
   if (text.empty()) return "the weight is missing";
   if (parse_real(with_decimal_point(text)) || parse_real(text)) {
@@ -21,6 +42,10 @@ std::string describe_bad_weight(std::string_view text) {
         "the weight {} could have a decimal mark or a thousands mark (say which with "
         "--decimal-comma or --decimal-point, and remove thousands marks)",
         quote(text));
+  }
+  if (const auto mark = thousands_separator(text)) {
+    return fmt::format("the weight {} has the thousands separator {} (save the numbers without it)",
+                       quote(text), quote(*mark));
   }
   return fmt::format("the weight {} is not a finite number", quote(text));
 }
@@ -46,6 +71,11 @@ void EdgeSink::begin_file(std::optional<FileShare> share) {
   ++files_;
   file_has_direction_ = false;
   edges_before_file_ = sources_.size();
+}
+
+void EdgeSink::end_file(const Input& input) {
+  for (const std::string& member : input.passed_over())
+    note(passed_over_note(member, input.name()));
 }
 
 void EdgeSink::declare_direction(const Input& input, Direction direction,
@@ -121,6 +151,11 @@ ColumnIndex EdgeSink::vertex_list(const std::string& name) {
 
 void EdgeSink::detected(const std::string& what) { add_once(graph_.origin.detected, what); }
 void EdgeSink::note(const std::string& what) { add_once(graph_.origin.notes, what); }
+
+void EdgeSink::note_rows(RowNotes notes) {
+  if (row_notes_.padded_id.empty()) row_notes_.padded_id = std::move(notes.padded_id);
+  if (row_notes_.marked_row.empty()) row_notes_.marked_row = std::move(notes.marked_row);
+}
 
 void EdgeSink::skip_row(const std::string& where_and_why, std::uint64_t count) {
   if (!in_share_ && ranks().rank != 0) return;

@@ -11,6 +11,12 @@
 
 namespace blockgraph {
 
+/// Notes on the first row of each kind whose reading may surprise. Empty while there is none.
+struct RowNotes {
+  std::string padded_id;
+  std::string marked_row;
+};
+
 class EdgeSink {
  public:
   explicit EdgeSink(ReadOptions options);
@@ -37,6 +43,7 @@ class EdgeSink {
   /// What `info` shows, and what every summary shows. Repeats are dropped.
   void detected(const std::string& what);
   void note(const std::string& what);
+  void note_rows(RowNotes notes);
   void skip_row(const std::string& where_and_why, std::uint64_t count = 1);
 
   /// Looks up the batch's texts. Threads may call this at once.
@@ -52,6 +59,8 @@ class EdgeSink {
   void begin_file(std::optional<FileShare> share = {});
   /// Called when only rows are left in the file.
   void begin_rows(Input& input, const Dialect& dialect);
+  /// Called after each file.
+  void end_file(const Input& input);
   /// The ends of the edges that the file has given so far, for a reader that must renumber them.
   std::array<std::span<std::uint32_t>, 2> ends_in_file();
 
@@ -110,6 +119,7 @@ class EdgeSink {
   std::size_t edges_before_file_ = 0;
   std::uint64_t skipped_rows_ = 0;
   std::string first_skipped_;
+  RowNotes row_notes_;
 };
 
 }  // namespace blockgraph

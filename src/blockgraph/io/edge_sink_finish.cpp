@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "blockgraph/graph/as_ids.hpp"
 #include "blockgraph/graph/grouping.hpp"
 #include "blockgraph/graph/unite.hpp"
 #include "blockgraph/io/edge_sink.hpp"
@@ -11,11 +12,6 @@
 
 namespace blockgraph {
 namespace {
-
-Array<Id> as_ids(Buffer<std::uint32_t> ranks) {
-  const auto owner = std::make_shared<const Buffer<std::uint32_t>>(std::move(ranks));
-  return {{reinterpret_cast<const Id*>(owner->data()), owner->size()}, owner};
-}
 
 /// A few words among many numbers are as likely to be a slip or a row of totals as ids, and `1.0`
 /// beside `1` is what a column of floating-point numbers makes of one id.
@@ -154,6 +150,11 @@ Graph EdgeSink::finish(std::string name) {
     auto firsts = ranks().gather(first_skipped_);
     std::erase(firsts, "");
     note(fmt::format("skipped {}. The first: {}", counted(skipped, "bad row"), firsts.at(0)));
+  }
+  for (const std::string& own : {row_notes_.padded_id, row_notes_.marked_row}) {
+    auto firsts = ranks().gather(own);
+    std::erase(firsts, "");
+    if (!firsts.empty()) note(firsts[0]);
   }
   return std::move(graph_);
 }

@@ -120,6 +120,7 @@ void Input::open_layers() {
   if (is_archive(waiting(512))) {
     Unpacked unpacked = unpack(rewound(), name_);
     source_ = std::move(unpacked.bytes);
+    passed_over_ = std::move(unpacked.passed_over);
     if (!unpacked.member.empty()) file_name_ = bare_name(unpacked.member);
   } else if (named_packed && !gzip) {
     refuse(

@@ -28,6 +28,11 @@ class Input {
   /// In lower case, without folders or a compression suffix; for an archive, its member's.
   const std::string& file_name() const { return file_name_; }
 
+  /// The members of an archive that were taken for descriptions, as far as it has been read.
+  std::vector<std::string> passed_over() const {
+    return passed_over_ ? *passed_over_ : std::vector<std::string>{};
+  }
+
   /// The number of the next line.
   std::uint64_t line() const { return line_; }
   /// How much of the file has been read, if its size is known.
@@ -90,6 +95,7 @@ class Input {
   std::filesystem::path path_;
   std::shared_ptr<Gauge> gauge_ = std::make_shared<Gauge>();
   std::shared_ptr<Descriptor> plain_file_;  ///< Null unless its bytes are the text.
+  std::shared_ptr<const std::vector<std::string>> passed_over_;
   ByteSource source_;
   Buffer<char> buffer_;
   std::size_t consumed_ = 0;

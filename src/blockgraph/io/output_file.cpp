@@ -1,28 +1,21 @@
 #include "blockgraph/io/output_file.hpp"
 
+#include <array>
+
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "blockgraph/io/format_in_order.hpp"
+#include "blockgraph/io/output_path.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/fresh_tag.hpp"
-#include "blockgraph/support/parallel.hpp"
-#include "blockgraph/support/progress.hpp"
 
 namespace blockgraph {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path folder_of(const fs::path& path) {
-  return path.has_parent_path() ? path.parent_path() : ".";
-}
-
-bool is_stream(const fs::path& path) {
-  std::error_code error;
-  return path == "-" || path == "/dev/stdout" || fs::is_other(path, error);
-}
 
 std::string link_to(const Descriptor& file) {
   return fmt::format("/proc/self/fd/{}", file.number());
@@ -33,45 +26,7 @@ fs::path followed(const fs::path& path) {
   return fs::is_symlink(path, error) && fs::exists(path, error) ? fs::canonical(path) : path;
 }
 
-bool same_file(const fs::path& a, const fs::path& b) {
-  std::error_code error;
-  if (fs::equivalent(a, b == "-" ? "/dev/stdin" : b, error)) return true;
-  return fs::weakly_canonical(fs::absolute(a), error) ==
-             fs::weakly_canonical(fs::absolute(b), error) &&
-         !error;
-}
-
 }  // namespace
-
-void check_output_path(const fs::path& path, const std::vector<fs::path>& inputs) {
-  if (is_stream(path)) return;
-  const auto refuse = [&](const std::string& problem) {
-    throw UsageError{fmt::format("cannot write {}: {}", path.string(), problem)};
-  };
-  std::error_code error;
-  if (fs::is_directory(path, error)) refuse("it is a folder. Name a file.");
-  const fs::path folder = folder_of(path);
-  if (!fs::is_directory(folder, error))
-    refuse(fmt::format("there is no folder {}. Create it first.", folder.string()));
-  if (access(folder.c_str(), W_OK | X_OK) != 0 ||
-      (fs::exists(path, error) && access(path.c_str(), W_OK) != 0)) {
-    refuse(system_message() + ". Choose another place.");
-  }
-  for (const fs::path& input : inputs) {
-    if (same_file(path, input))
-      refuse(fmt::format("the job also uses {}, which it would replace. Choose another name.",
-                         input.string()));
-  }
-}
-
-void check_outside(const fs::path& path, const fs::path& folder) {
-  if (std::error_code error; is_stream(path) || !fs::equivalent(folder_of(path), folder, error))
-    return;
-  throw UsageError{
-      fmt::format("cannot write {}: the next run would read it as a part of the graph. Choose "
-                  "another folder.",
-                  path.string())};
-}
 
 fs::path draft_path(const fs::path& path, std::uint64_t tag) {
   return folder_of(followed(path)) / fmt::format(".blockgraph-{:016x}.part", tag);
@@ -138,38 +93,6 @@ void OutputFile::write_uncached(std::span<const char> head, std::span<const char
 void OutputFile::write_rows(std::size_t count,
                             const std::function<void(std::size_t, Buffer<char>&)>& format) {
   format_in_order(count, format, [&](std::span<const char> text) { write(text); });
-}
-
-void format_in_order(std::size_t count,
-                     const std::function<void(std::size_t, Buffer<char>&)>& format,
-                     const std::function<void(std::span<const char>)>& take) {
-  constexpr std::size_t rows_per_part = 16384;
-  const ProgressPhase phase{"writing", count};
-  const std::size_t parts = std::size_t{8} * available_cores();
-  std::array<std::vector<Buffer<char>>, 2> texts{std::vector<Buffer<char>>(parts),
-                                                 std::vector<Buffer<char>>(parts)};
-  // One task writes the last turn's text while the others format this turn's.
-  for (std::size_t first = 0; first < count + parts * rows_per_part;
-       first += parts * rows_per_part) {
-    const std::size_t due =
-        std::min(parts, (count - std::min(count, first) + rows_per_part - 1) / rows_per_part);
-    parallel_for(due + (first > 0 ? 1 : 0), [&](std::size_t task, unsigned /*thread*/) {
-      if (first > 0 && task-- == 0) {
-        for (Buffer<char>& text : texts[1]) {
-          take(text);
-          text.clear();
-        }
-        return;
-      }
-      Buffer<char> text = std::move(texts[0][task]);
-      const std::size_t start = first + task * rows_per_part;
-      for (std::size_t row = start; row < std::min(count, start + rows_per_part); ++row)
-        format(row, text);
-      texts[0][task] = std::move(text);
-    });
-    std::swap(texts[0], texts[1]);
-    progress().done = std::min(count, first);
-  }
 }
 
 void OutputFile::link_draft() {

@@ -49,17 +49,4 @@ class OutputFile {
 
 std::filesystem::path draft_path(const std::filesystem::path& path, std::uint64_t tag);
 
-/// Passes `count` rows to `take` in order, after `format(row, out)` has appended each, on all
-/// cores.
-void format_in_order(std::size_t count,
-                     const std::function<void(std::size_t, Buffer<char>&)>& format,
-                     const std::function<void(std::span<const char>)>& take);
-
-/// Throws a `UsageError` unless `path` can be written, and is none of `inputs`.
-void check_output_path(const std::filesystem::path& path,
-                       const std::vector<std::filesystem::path>& inputs);
-
-/// Throws a `UsageError` if `path` lies directly in `folder`, whose files are read as a graph.
-void check_outside(const std::filesystem::path& path, const std::filesystem::path& folder);
-
 }  // namespace blockgraph

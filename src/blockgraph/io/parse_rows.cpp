@@ -20,6 +20,7 @@ struct Chunk {
   Batch batch;
   std::uint64_t bad_rows = 0;
   std::string first_bad_row;
+  RowNotes notes;
   std::exception_ptr failure;
 };
 
@@ -72,7 +73,11 @@ class Pipeline {
     Rows rows{{chunk.text.data(), chunk.text.size()}, parser_.dialect, chunk.first_line};
     for (bool finished = false; !finished;) {
       try {
-        while (rows.next()) parser_.parse(rows, chunk.batch);
+        while (rows.next()) {
+          parser_.parse(rows, chunk.batch);
+          if (rows.padded_columns() != 0 || rows.looks_like_comment()) [[unlikely]]
+            note(rows, chunk.notes);
+        }
         finished = true;
       } catch (const BadRow& bad) {
         if (chunk.bad_rows++ > 0) continue;
@@ -85,7 +90,25 @@ class Pipeline {
     sink_.resolve(chunk.batch);
   }
 
+  void note(const Rows& row, RowNotes& notes) const {
+    if (row.looks_like_comment() && notes.marked_row.empty()) {
+      notes.marked_row = fmt::format(
+          "lines that start like comments but fit the table are read as rows. The first: {}:{}: {}",
+          input_.name(), row.line(), quote(row.text()));
+    }
+    const std::uint64_t padded = row.padded_columns() & parser_.id_columns;
+    for (std::size_t i = 0; i < row.size() && notes.padded_id.empty(); ++i) {
+      // Blanks round a number only line it up.
+      if ((padded & column_bit(i)) == 0 || plain_number(row[i]) != not_plain) continue;
+      notes.padded_id = fmt::format(
+          "blanks round an id are dropped unless it is in double quotes. The first: {}:{}: {} in "
+          "{}",
+          input_.name(), row.line(), quote(row[i]), quote(row.text()));
+    }
+  }
+
   void commit(Chunk& chunk) {
+    sink_.note_rows(std::exchange(chunk.notes, {}));
     if (chunk.bad_rows > 0) sink_.skip_row(chunk.first_bad_row, std::exchange(chunk.bad_rows, 0));
     if (parser_.before_commit) parser_.before_commit(chunk.batch);
     sink_.commit(chunk.batch, input_, chunk.fraction_read);

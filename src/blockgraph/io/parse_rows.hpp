@@ -19,6 +19,9 @@ struct RowParser {
 
   /// For a format whose rows depend on earlier ones.
   bool one_thread = false;
+
+  /// The `column_bit`s of the ids, for a note if one loses blanks.
+  std::uint64_t id_columns = 0;
 };
 
 void parse_rows(Input& input, EdgeSink& sink, const RowParser& parser);

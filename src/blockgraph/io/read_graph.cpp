@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "blockgraph/io/companions.hpp"
 #include "blockgraph/io/formats/formats.hpp"
 #include "blockgraph/io/graphalytics.hpp"
 #include "blockgraph/support/error.hpp"
@@ -17,6 +18,7 @@ struct Plan {
   Paths edge_files;
   Paths vertex_files;
   std::optional<DatasetProperties> properties;
+  std::vector<std::string> notes;
 };
 
 /// Passes over what Hadoop, Spark and people put beside the parts, such as `_SUCCESS`.
@@ -28,8 +30,12 @@ void add_parts(const fs::path& folder, const ReadOptions& options, Plan& plan) {
   const std::size_t before = plan.edge_files.size();
   for (const fs::path& part : parts) {
     const std::string name = without_compression_suffix(lowercase(part.filename().string()));
-    if (name.starts_with('.') || name.starts_with('_') || name.starts_with("readme") ||
-        name.ends_with(".properties") || fs::equivalent(part, options.vertices, error)) {
+    if (name.starts_with('.') || name.starts_with('_') || name.ends_with(".properties") ||
+        fs::equivalent(part, options.vertices, error)) {
+      continue;
+    }
+    if (name.starts_with("readme") && !has_data_extension(name)) {
+      plan.notes.push_back(passed_over_note(part.filename().string(), printable(folder.string())));
       continue;
     }
     if (fs::is_directory(part, error)) {
@@ -85,6 +91,7 @@ std::uint64_t total_size(const Paths& files) {
 
 void read_edges(Input& input, EdgeSink& sink) {
   choose_format(input, sink.options().format).read(input, sink);
+  sink.end_file(input);
 }
 
 Graph finish(EdgeSink& sink, std::string name) {
@@ -122,8 +129,10 @@ Graph read_graph(const Paths& paths, const ReadOptions& options) {
     Input input{file};
     sink.begin_file();
     read_vertex_table(input, sink);
+    sink.end_file(input);
     sink.detected("vertices from " + input.name());
   }
+  for (const std::string& note : plan.notes) sink.note(note);
   std::string name = paths[0] == "-" ? "standard input" : printable(paths[0].string());
   if (paths.size() > 1) name += fmt::format(" and {}", counted(paths.size() - 1, "other file"));
   Graph graph = finish(sink, std::move(name));

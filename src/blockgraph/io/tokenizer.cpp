@@ -1,6 +1,7 @@
 #include "blockgraph/io/tokenizer.hpp"
 
 #include <bit>
+#include <cctype>
 
 #include <boost/endian/conversion.hpp>
 
@@ -140,10 +141,43 @@ void Rows::pass_line_end(const char* at) {
   }
 }
 
-/// In a table of delimited cells "#tag,other" is a row of data, and "# words" is a comment.
+/// In a table of delimited cells "#tag,other" is always a row of data.
 bool Rows::is_comment(const char* at) const {
   if (kind(at) != comment_mark) return false;
   return !dialect_.is_delimited() || at[1] == ' ' || text().find(dialect_.separator) == npos;
+}
+
+/// Reads what looks like a comment as a row, if it fits the table and the dialect says so.
+[[gnu::noinline]] bool Rows::read_marked_row(const char* at) {
+  const MarkedLines& marked = dialect_.marked;
+  const auto second = static_cast<unsigned char>(at[1]);
+  const auto reading = std::isalnum(second) != 0 || second >= 0x80 ? marked.tag : marked.phrase;
+  if (reading == MarkedLines::comment || line_ < marked.first_line) return false;
+  const char* end = nullptr;
+  try {
+    end = dialect_.is_delimited() ? split_on_separator(at) : split_on_blanks(at);
+  } catch (const BadRow&) {
+    fields_.clear();  // Prose need not pair its quotes.
+  }
+  const bool is_wide_enough = size() >= marked.width;
+  drop_empty_last_fields();
+  // A spreadsheet pads a comment with empty cells.
+  if (!is_wide_enough || size() > marked.width || size() < std::min<std::size_t>(marked.width, 2)) {
+    next_line_ = line_;
+    return false;
+  }
+  pass_line_end(end);
+  if (reading == MarkedLines::refused) {
+    throw BadRow{
+        "cannot tell whether this is a comment or a row. Put its first cell in double quotes if it "
+        "is a row; if it is a comment, delete it."};
+  }
+  last_marked_row_ = line_;
+  return true;
+}
+
+void Rows::drop_empty_last_fields() {
+  while (!fields_.empty() && fields_.back().empty()) fields_.resize(fields_.size() - 1);
 }
 
 [[gnu::flatten]] bool Rows::next() {
@@ -153,12 +187,14 @@ bool Rows::is_comment(const char* at) const {
     fields_.clear();
     if (!unescaped_.empty()) unescaped_.clear();
     const char* at = skip_blanks(row_);
+    padded_columns_ = at != row_ && dialect_.is_delimited() ? column_bit(0) : 0;
     if (is_comment(at)) {
+      if (read_marked_row(at)) return true;
       pass_line_end(end_of_line(at));
       continue;
     }
     pass_line_end(dialect_.is_delimited() ? split_on_separator(at) : split_on_blanks(at));
-    while (!fields_.empty() && fields_.back().empty()) fields_.resize(fields_.size() - 1);
+    drop_empty_last_fields();
     if (!fields_.empty() || dialect_.keeps_empty_rows) return true;
   }
   return false;
@@ -180,10 +216,21 @@ const char* Rows::split_on_blanks(const char* at) {
   return at;
 }
 
+/// Passes the blanks after a separator.
+const char* Rows::skip_padding(const char* at) {
+  if (kind(at) != blank) [[likely]]
+    return at;
+  const char* cell = skip_blanks(at);
+  if (cell - at > 1 || *at != ' ' || dialect_.separator == '\t')
+    padded_columns_ |= column_bit(size());
+  return cell;
+}
+
 const char* Rows::split_on_separator(const char* at) {
-  for (;; at = skip_blanks(at + 1)) {
+  for (;; at = skip_padding(at + 1)) {
     const char* start = at;
     if (kind(at) == quote_mark) {
+      padded_columns_ &= ~column_bit(size());
       at = skip_blanks(read_quoted(at));
       if (kind(at) < separator) {
         pass_line_end(end_of_line(at));
@@ -194,10 +241,16 @@ const char* Rows::split_on_separator(const char* at) {
       }
     } else {
       for (at = skip_plain_text(at); kind(at) < separator;) ++at;
-      const std::string_view cell{start, at};
+      std::string_view cell{start, at};
       const auto edge = [](char c) { return static_cast<signed char>(c) <= ' '; };
-      fields_.push_back(!cell.empty() && (edge(cell.front()) || edge(cell.back())) ? trimmed(cell)
-                                                                                   : cell);
+      if (!cell.empty() && (edge(cell.front()) || edge(cell.back()))) {
+        // Files that were joined end to end each bring their byte-order mark.
+        if (cell.starts_with("\xef\xbb\xbf")) cell.remove_prefix(3);
+        const std::string_view bare = trimmed(cell);
+        if (bare.size() != cell.size()) padded_columns_ |= column_bit(size());
+        cell = bare;
+      }
+      fields_.push_back(cell);
     }
     if (kind(at) == line_end) return at;
   }

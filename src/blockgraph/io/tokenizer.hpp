@@ -10,10 +10,26 @@
 
 namespace blockgraph {
 
+/// What to make of a line that starts with a comment's mark, but has the cells of a table's row.
+struct MarkedLines {
+  enum Reading { comment, row, refused };
+
+  std::size_t width = 0;         ///< The table's. With zero, all such lines are comments.
+  std::uint64_t first_line = 0;  ///< Those above it are comments too.
+  Reading tag = comment;         ///< Such as `#cats`.
+  Reading phrase = comment;      ///< Such as `# 1 fan`.
+};
+
+/// A set of columns has a bit for each. Those from the 64th on share one.
+constexpr std::uint64_t column_bit(std::size_t column) {
+  return std::uint64_t{1} << std::min<std::size_t>(column, 63);
+}
+
 struct Dialect {
   char separator = ' ';  ///< A space stands for any run of spaces and tabs.
   std::string_view comment_marks;
   bool keeps_empty_rows = false;
+  MarkedLines marked;
 
   bool is_delimited() const { return separator != ' '; }
 };
@@ -45,6 +61,11 @@ class Rows {
   /// The row's first line, as it stands in the file.
   std::string_view text() const;
 
+  /// The delimited cells that lost blanks, other than the one space that people type after a comma.
+  std::uint64_t padded_columns() const { return padded_columns_; }
+  /// Whether only `Dialect::marked` kept the row from being a comment.
+  bool looks_like_comment() const { return line_ == last_marked_row_; }
+
  private:
   enum Kind : std::uint8_t { ordinary, quote_mark, comment_mark, blank, separator, line_end };
 
@@ -53,6 +74,9 @@ class Rows {
   const char* skip_plain_text(const char* at) const;
   const char* end_of_line(const char* at) const;
   bool is_comment(const char* at) const;
+  bool read_marked_row(const char* at);
+  void drop_empty_last_fields();
+  const char* skip_padding(const char* at);
   const char* split_on_blanks(const char* at);
   const char* split_on_separator(const char* at);
   const char* read_quoted(const char* at);
@@ -65,6 +89,8 @@ class Rows {
   const char* end_;
   std::uint64_t line_ = 0;
   std::uint64_t next_line_;
+  std::uint64_t last_marked_row_ = 0;
+  std::uint64_t padded_columns_ = 0;
   Buffer<std::string_view> fields_;
   std::deque<std::string> unescaped_;
 };

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "blockgraph/io/format_in_order.hpp"
 #include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
@@ -132,11 +133,16 @@ class TableWriter {
     const bool guarded = format_ == TableFormat::csv && !text.empty() &&
                          "=+-@\t\r"sv.find(text[0]) != std::string_view::npos && !parse_real(text);
     const bool csv = format_ == TableFormat::csv;
+    // Bare, it would be read back without its blanks, or as a comment.
+    const bool is_fragile =
+        format_ != TableFormat::ldbc &&
+        (text.starts_with('#') || text.starts_with('%') || trimmed(text).size() != text.size());
     // A spreadsheet set to semicolons would start a new cell, and so a formula, after one.
-    const bool quoted = text.starts_with('"') || std::ranges::any_of(text, [&](char c) {
-                          return c == separator_ || c == '\n' || c == '\r' ||
-                                 (csv && (c == '"' || c == ';' || c == '\t'));
-                        });
+    const bool quoted =
+        is_fragile || text.starts_with('"') || std::ranges::any_of(text, [&](char c) {
+          return c == separator_ || c == '\n' || c == '\r' ||
+                 (csv && (c == '"' || c == ';' || c == '\t'));
+        });
     if (quoted) out.push_back('"');
     if (guarded) {
       out.push_back('\'');

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "blockgraph/io/output_path.hpp"
 #include "blockgraph/io/write_table.hpp"
 #include "partitioners/multilevel/level.hpp"
 

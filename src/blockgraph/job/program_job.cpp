@@ -1,5 +1,6 @@
 // A job that runs a program: `run_job` of run_job.hpp.
 #include "blockgraph/graph/fingerprint.hpp"
+#include "blockgraph/io/output_path.hpp"
 #include "blockgraph/io/write_together.hpp"
 #include "blockgraph/job/job_terms.hpp"
 #include "blockgraph/job/launcher.hpp"
@@ -177,16 +178,7 @@ class JobRun {
 }  // namespace
 
 Outcome run_job(const Job& job) {
-  const auto options = cluster_options(job);
-  if (!options) return JobRun{job, nullptr}.run();
-  Cluster cluster{*options};
-  try {
-    Outcome outcome = JobRun{job, &cluster}.run();
-    cluster.leave();
-    return outcome;
-  } catch (...) {
-    std::rethrow_exception(cluster.fail(std::current_exception()));
-  }
+  return with_cluster(job, [&](Cluster* cluster) { return JobRun{job, cluster}.run(); });
 }
 
 }  // namespace blockgraph

@@ -1,5 +1,6 @@
 #include "blockgraph/job/run_job.hpp"
 
+#include "blockgraph/io/output_path.hpp"
 #include "blockgraph/io/store.hpp"
 #include "blockgraph/io/write_table.hpp"
 #include "blockgraph/job/plugin.hpp"

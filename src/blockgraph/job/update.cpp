@@ -8,6 +8,7 @@
 #include "blockgraph/io/change_file.hpp"
 #include "blockgraph/io/store.hpp"
 #include "blockgraph/support/error.hpp"
+#include "blockgraph/support/numbers.hpp"
 #include "blockgraph/support/words.hpp"
 
 namespace blockgraph {
@@ -101,6 +102,32 @@ class EditReader {
   Edit edit_;
 };
 
+/// `1.0` beside `1` is what a column of floating-point numbers makes of one id, and a word among
+/// integers may be a row of totals.
+std::optional<std::string> doubt_about_new(const Names& added, const StoreParts& store) {
+  const Names& base = store.base.graph.ids;
+  const Names& pending = store.changes.added.ids;
+  const bool only_integers = base.count > 0 && base.all_integers && pending.all_integers;
+  if (only_integers && added.all_integers) return std::nullopt;
+  const auto is_stored = [&](const std::string& id) { return base.find(id) || pending.find(id); };
+  std::optional<std::string> doubt;
+  for (std::uint32_t i = 0; i < added.count; ++i) {
+    const std::string id = added.text(i);
+    const std::string twin = id.ends_with(".0") ? id.substr(0, id.size() - 2) : id + ".0";
+    if (is_stored(twin) && !is_stored(id)) {
+      return fmt::format("ids are text, so {} and the store's {} are different vertices", quote(id),
+                         quote(twin));
+    }
+    if (!doubt && only_integers && !is_canonical_integer(id)) {
+      doubt = fmt::format(
+          "the store's ids are integers, but some new ones are not, such as {}; each is a vertex "
+          "of its own",
+          quote(id));
+    }
+  }
+  return doubt;
+}
+
 /// Lays the blocks out again, so that nothing is left beside them.
 void compact(const StoreParts& parts, bool has_drifted, double drift, const FileLock& lock,
              Update& update) {
@@ -136,6 +163,7 @@ Update update_store(const std::filesystem::path& store, const UpdateOptions& opt
   BlockGraph& base = parts.base;
   EditReader reader{base, options};
   const Edit edit = reader.read();
+  if (const auto doubt = doubt_about_new(edit.added.ids, parts)) reader.notes.push_back(*doubt);
   const Changes earlier = parts.changes;
   Update update{apply_edit(base, parts.changes, edit), take_census(base, earlier)};
   update.notes = std::move(reader.notes);

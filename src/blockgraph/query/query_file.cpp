@@ -45,18 +45,16 @@ std::optional<Header> find_header(const std::string& sample, const Dialect& dial
   return std::nullopt;
 }
 
-/// Spreadsheets may state it in a line of its own.
-char take_separator(Input& input) {
-  const std::string first = input.peek_line().value_or("");
-  if (first.size() != 5 || !first.starts_with("sep=")) return detect_separator(input.sample());
-  input.skip_lines(1);
-  return first.back();
-}
-
 void read_table(Input& input, const Syntax& syntax, const Names& ids, QueryList& list) {
-  const Dialect dialect{take_separator(input), table_comment_marks};
-  const auto header = find_header(input.sample(), dialect, syntax, ids, input.line());
+  const auto separator = stated_separator(input.peek_line().value_or(""));
+  if (separator) input.skip_lines(1);
+  TableShape shape = sample_table(input, {.separator = separator}, {});
+  const auto header = find_header(input.sample(), shape.dialect, syntax, ids, input.line());
   const std::size_t width = header ? header->width : syntax.words.size();
+  const auto heading_rows = std::ranges::count_if(
+      shape.rows, [&](const SampleRow& row) { return header && row.line <= header->line; });
+  shape.expect_rows(static_cast<std::size_t>(heading_rows), width, header.has_value());
+  const Dialect& dialect = shape.dialect;
   std::vector<std::string_view> words(syntax.words.size());
   Bytes text;
   for (std::uint64_t line = input.line(); input.take_rows(dialect, text); line = input.line()) {

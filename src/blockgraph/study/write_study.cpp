@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "blockgraph/io/output_path.hpp"
 #include "blockgraph/io/write_table.hpp"
 #include "blockgraph/study/journal.hpp"
 #include "blockgraph/study/page.hpp"

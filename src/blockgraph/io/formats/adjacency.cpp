@@ -34,9 +34,8 @@ bool looks_like_counted_adjacency(const std::string& sample) {
 
 void read_plain_adjacency(Input& input, EdgeSink& sink) {
   sink.detected("adjacency list");
-  read_preamble(input, sink);
-  const Dialect dialect{sink.options().separator.value_or(detect_separator(input.sample())),
-                        blanks.comment_marks};
+  const Preamble preamble = read_preamble(input, sink);
+  const Dialect dialect = sample_table(input, sink.options(), preamble).dialect;
   const auto parse = [](const Rows& row, Batch& batch) {
     std::string_view vertex = row[0];
     if (vertex.ends_with(':')) vertex.remove_suffix(1);
@@ -46,7 +45,10 @@ void read_plain_adjacency(Input& input, EdgeSink& sink) {
       batch.add_edge(vertex, neighbour);
     }
   };
-  parse_rows(input, sink, {dialect.separator == '\t' ? blanks : dialect, parse});
+  parse_rows(input, sink,
+             {.dialect = dialect.separator == '\t' ? blanks : dialect,
+              .parse = parse,
+              .id_columns = UINT64_MAX});
 }
 
 void read_counted_adjacency(Input& input, EdgeSink& sink) {

@@ -92,6 +92,14 @@ std::optional<EndColumns> end_columns(const Cells& names) {
   return EndColumns{source->column, target->column, certain};
 }
 
+bool names_an_end(const std::string& name) {
+  const std::string plain = letters_and_digits(name);
+  for (const std::string word : {"node", "vertex", "id"}) {
+    if (plain == word + "1" || plain == word + "2") return true;
+  }
+  return best_match({name}, source_words) || best_match({name}, target_words);
+}
+
 std::optional<std::size_t> id_column(const Cells& names) {
   for (std::size_t column = 0; column < names.size(); ++column) {
     const std::string name = lowercase(names[column]);

@@ -18,6 +18,9 @@ struct EndColumns {
 std::optional<EndColumns> end_columns(const Cells& names);
 std::optional<std::size_t> id_column(const Cells& names);
 
+/// Whether a column of this name holds one end of an edge, as `source` and `to` do.
+bool names_an_end(const std::string& name);
+
 /// The column called `chosen` or, if that is empty, `weight` or its one synonym, such as `cost`.
 std::optional<std::size_t> weight_column(const Cells& names, const std::string& chosen);
 

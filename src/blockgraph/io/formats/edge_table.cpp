@@ -31,14 +31,20 @@ class EdgeTable {
     if (!shape_.rows.empty()) {
       plan_ends();
       plan_attributes();
+      shape_.expect_rows(layout_.first_data_row(), width(), layout_.has_header);
       shape_.skip_to(layout_.top, layout_.first_data_row(), input_, sink_);
     }
     parse_rows(input_, sink_,
-               {shape_.dialect, [this](const Rows& row, Batch& batch) { parse(row, batch); }});
+               {.dialect = shape_.dialect,
+                .parse = [this](const Rows& row, Batch& batch) { parse(row, batch); },
+                .id_columns = column_bit(layout_.source) | column_bit(layout_.target)});
     check_counts(sink_.edges() + sink_.skipped_rows() - before);
   }
 
  private:
+  /// Of the header, or else of the first row.
+  std::size_t width() const { return shape_.rows[layout_.top].cells.size(); }
+
   bool decimal_comma(std::size_t column) const {
     const auto stated = sink_.options().decimal_comma;
     return stated ? *stated : shape_.has_decimal_comma(column, layout_.first_data_row());

@@ -70,25 +70,38 @@ void read_comment(const Input& input, EdgeSink& sink, std::string_view comment,
   }
 }
 
-}  // namespace
-
-Preamble read_preamble(Input& input, EdgeSink& sink) {
+Preamble take_preamble(Input& input, EdgeSink* sink) {
   Preamble preamble;
   while (const auto next = input.peek_line()) {
     const std::string_view line = trimmed(*next);
-    const bool names_separator = next->size() == 5 && lowercase(*next).starts_with("sep=");
+    const auto separator = stated_separator(*next);
     const bool is_comment = line.starts_with('#') || line.starts_with('%');
     // "#tag,other" may be a row of a table, as the tokenizer has it.
     const bool may_be_row = is_comment && line.size() > 1 && std::isalnum(line[1] & 0xff) != 0 &&
                             line.find_first_of(",;") < line.find(' ');
-    if (!(line.empty() || is_comment || names_separator) || may_be_row) break;
+    if (!(line.empty() || is_comment || separator) || may_be_row) break;
     input.take_line();
-    if (names_separator) preamble.separator = next->back();
+    if (separator) preamble.separator = separator;
     if (!is_comment) continue;
-    read_comment(input, sink, line, preamble);
+    if (sink != nullptr) read_comment(input, *sink, line, preamble);
+    if (preamble.tag_line == 0 && line.find_first_of(" \t") == std::string_view::npos &&
+        line.find_first_not_of("#%-=*") == 1) {
+      preamble.tag_line = input.line() - 1;
+      preamble.tag = line;
+    }
     preamble.last_comment = trimmed(line.substr(1));
   }
   return preamble;
+}
+
+}  // namespace
+
+Preamble read_preamble(Input& input, EdgeSink& sink) { return take_preamble(input, &sink); }
+Preamble read_preamble(Input& input) { return take_preamble(input, nullptr); }
+
+std::optional<char> stated_separator(std::string_view line) {
+  if (line.size() != 5 || !same_letters(line.substr(0, 4), "sep=")) return std::nullopt;
+  return line.back();
 }
 
 }  // namespace blockgraph

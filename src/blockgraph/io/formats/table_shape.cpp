@@ -64,6 +64,14 @@ bool tabs_are_blanks(const std::vector<SampleRow>& by_tab, const std::vector<Sam
          });
 }
 
+/// Rows such as `1,`, whose other cells are empty. Where no row has two cells, `1 2;` is not one.
+std::size_t count_open_rows(const std::vector<SampleRow>& rows, char separator, bool any_is_wide) {
+  return static_cast<std::size_t>(std::ranges::count_if(rows, [&](const SampleRow& row) {
+    return row.cells.size() == 1 && trimmed(row.text).ends_with(separator) &&
+           (any_is_wide || row[0].find_first_of(" \t") == std::string::npos);
+  }));
+}
+
 /// Such as "1,234": twelve hundred in some places, and a little over one in others.
 bool could_group_thousands(std::string_view number) {
   const std::size_t comma = number.find(',');
@@ -86,7 +94,7 @@ bool is_numeric(std::string_view text) {
 char detect_separator(const std::string& sample) {
   const auto by_blank = sample_rows(sample, ' ', 1);
   char best = ' ';
-  std::size_t best_count = 0;
+  std::pair<std::size_t, std::size_t> best_counts;
   for (const char separator : {'\t', ';', ',', '|'}) {
     if (sample.find(separator) == std::string::npos) continue;
     const auto rows = sample_rows(sample, separator, 1);
@@ -96,13 +104,15 @@ char detect_separator(const std::string& sample) {
         static_cast<std::size_t>(std::ranges::count_if(by_blank, [&](const SampleRow& row) {
           return starts_with_blank_separated_ids(row, separator);
         }));
+    const std::size_t open_rows = count_open_rows(rows, separator, count > 0);
+    const std::pair counts{count, open_rows};
     const bool is_common =
-        2 * count >= rows.size() ||
+        2 * (count + open_rows) >= rows.size() ||
         (count >= 2 && rows.size() <= 2 * most_title_rows && rows.back().cells.size() >= 2);
-    if (count <= best_count || !is_common || 2 * blank_first > count) continue;
+    if (counts <= best_counts || !is_common || 2 * blank_first > count) continue;
     if (separator == '\t' && tabs_are_blanks(rows, by_blank)) continue;
     best = separator;
-    best_count = count;
+    best_counts = counts;
   }
   return best;
 }
@@ -133,13 +143,54 @@ bool TableShape::has_decimal_comma(std::size_t column, std::size_t first) const 
                      });
 }
 
+bool TableShape::starts_with_numbers(std::size_t first) const {
+  return first < rows.size() &&
+         std::ranges::all_of(std::span{rows}.subspan(first),
+                             [](const SampleRow& row) { return is_numeric(row[0]); });
+}
+
+std::size_t TableShape::heading_rows(
+    const std::function<bool(const Cells&)>& is_known_header) const {
+  const std::size_t most = std::min(rows.size(), most_title_rows);
+  const auto is_words = [&](std::size_t i) {
+    return std::ranges::none_of(rows[i].cells, is_numeric);
+  };
+  for (std::size_t i = 0; i < most; ++i) {
+    // Between blanks, a title may have the words but not the table's width.
+    const bool fits = dialect.is_delimited() || i + 1 == rows.size() ||
+                      rows[i].cells.size() == rows[i + 1].cells.size();
+    if (fits && is_words(i) && is_known_header(rows[i].cells)) return i + 1;
+  }
+  std::size_t count = 0;
+  while (count < most && is_words(count)) ++count;
+  return count;
+}
+
+// Among numbers, `# 3,4` may be a row that was commented out. A list of numbers with no header is
+// no spreadsheet's, and may have `# FromNodeId<TAB>ToNodeId` above each of its parts.
+void TableShape::expect_rows(std::size_t first, std::size_t width, bool has_header) {
+  using enum MarkedLines::Reading;
+  if (rows.empty() || (width > 1 && !dialect.is_delimited())) return;
+  const bool numbers = starts_with_numbers(first);
+  const auto below_header = numbers ? refused : row;
+  const auto elsewhere = numbers ? comment : refused;
+  dialect.marked = {.width = width,
+                    .first_line = first > 0 ? rows[first - 1].line + 1 : rows[0].line,
+                    .tag = below_header,
+                    .phrase = has_header && width > 1 ? below_header : elsewhere};
+}
+
+void TableShape::skip_to(std::size_t first, Input& input) const {
+  if (first > 0) input.skip_lines(rows[first - 1].line + 1 - input.line());
+}
+
 void TableShape::skip_to(std::size_t top, std::size_t first, Input& input, EdgeSink& sink) const {
   if (top > 0) {
     sink.note(fmt::format("{} above line {} of {} taken as a title: {}",
                           top == 1 ? "the row" : "the rows", rows[top].line, input.name(),
                           quote(rows[0].text)));
   }
-  if (first > 0) input.skip_lines(rows[first - 1].line + 1 - input.line());
+  skip_to(first, input);
 }
 
 }  // namespace blockgraph

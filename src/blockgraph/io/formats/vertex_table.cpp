@@ -86,6 +86,16 @@ void read_vertex_table(Input& input, EdgeSink& sink) {
   const VertexLayout layout =
       shape.rows.empty() ? VertexLayout{} : find_layout(shape, input, sink.options());
   const std::size_t first = layout.top + (layout.has_header ? 1 : 0);
+  if (preamble.tag_line != 0 && !layout.has_header && layout.names.size() <= 1 &&
+      !shape.starts_with_numbers(0)) {
+    input.refuse(
+        preamble.tag_line,
+        fmt::format(
+            "cannot tell whether {} is a comment or a vertex. Put it in double quotes if it "
+            "is a vertex; if it is a comment, add a space after its mark.",
+            quote(preamble.tag)));
+  }
+  shape.expect_rows(first, layout.names.size(), layout.has_header);
   shape.skip_to(layout.top, first, input, sink);
 
   std::string prefix;
@@ -109,7 +119,8 @@ void read_vertex_table(Input& input, EdgeSink& sink) {
     batch.add_vertex(prefix.empty() ? row[layout.id] : prefix + std::string{row[layout.id]});
     for (const auto& [column, index] : attributes) batch.set_vertex_attribute(index, row[column]);
   };
-  parse_rows(input, sink, {shape.dialect, parse});
+  parse_rows(input, sink,
+             {.dialect = shape.dialect, .parse = parse, .id_columns = column_bit(layout.id)});
 }
 
 }  // namespace blockgraph
