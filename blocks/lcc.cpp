@@ -6,16 +6,20 @@
 namespace blockgraph {
 namespace {
 
-double coefficient(const Corner& corner) {
-  const double degree = corner.degree;
-  return degree < 2 ? 0 : static_cast<double>(corner.triangles) / (degree * (degree - 1));
-}
+// A vertex's value counts its joined pairs until the run finishes.
+struct Lcc : TriangleCount<double, true> {
+  void finish(Step& step) const {
+    const View graph = step.simple();
+    for (const Vertex v : graph.owned()) {
+      const double degree = graph.degree(v);
+      step.values()[v] /= std::max(1.0, degree * (degree - 1));
+    }
+  }
 
-struct Lcc : TriangleCount<true> {
-  void report(Report<Corner>& out) const {
-    out.column("clustering", coefficient);
+  void report(Report<double>& out) const {
+    out.column("clustering");
     double sum = 0;
-    for (const Corner& corner : out.values()) sum += coefficient(corner);
+    for (const double coefficient : out.values()) sum += coefficient;
     out.fact("mean", sum / std::max(1.0, static_cast<double>(out.values().size())));
   }
 };

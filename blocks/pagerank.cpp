@@ -11,7 +11,7 @@ namespace {
 
 // Until the last iteration, a vertex's value is the share of its rank that each out-edge carries.
 struct PageRank : Program<double, double, Nothing, double> {
-  static constexpr Needs needs{.in_edges = true, .vertex_cut = true};
+  static constexpr Needs needs{.in_edges = true, .vertex_cut = true, .sums = true};
 
   std::uint64_t iterations;
   double damping;

@@ -22,7 +22,7 @@ struct Masses {
 };
 
 struct Ppr : Program<Mass, Mass, Buffer<Mass>, Masses> {
-  static constexpr Needs needs{.in_edges = true};
+  static constexpr Needs needs{.in_edges = true, .sums = true};
 
   std::vector<Address> sources;
   std::size_t top;
@@ -52,7 +52,8 @@ struct Ppr : Program<Mass, Mass, Buffer<Mass>, Masses> {
     for (const auto [v, share] : step.inbox()) shares[v] = share;
     auto& next = step.scratch<Buffer<Mass>>();
     next.resize(graph.size());
-    sum_over_neighbours<Mass>(step.reversed(), shares, [&](Vertex v, Mass sum) { next[v] = sum; });
+    sum_over_neighbours<Mass>(step, step.reversed(), shares,
+                              [&](Vertex v, Mass sum) { next[v] = sum; });
     const double restart =
         step.round() == 0 ? whole : (1 - damping) * whole + damping * size(step.total().dangling);
     for (const Address source : sources) {

@@ -14,11 +14,6 @@
 
 namespace blockgraph {
 
-struct Corner {
-  std::uint64_t triangles = 0;
-  std::uint32_t degree = 0;
-};
-
 /// A higher neighbour is twice its index, or its id, plus one if edges run both ways.
 struct CornerNews {
   std::uint64_t number = 0;
@@ -28,16 +23,20 @@ struct CornerNews {
 struct HigherNeighbours {
   std::vector<std::uint32_t> offsets{0};
   std::vector<std::uint32_t> entries;
-  Vertex listed = 0;  ///< The owned vertices from here on have all of their triangles already.
+  Vertex listed = 0;  ///< The owned vertices from here on have all of their triangles, and no list.
+  Vertex unlisted = 0;
 
   std::span<const std::uint32_t> of(Vertex v) const {
-    return {entries.data() + offsets[v], entries.data() + offsets[v + 1]};
+    const Vertex place = v < listed ? v : v - unlisted;
+    return {entries.data() + offsets[place], entries.data() + offsets[place + 1]};
   }
 };
 
-/// With `ByWays`, a triangle counts for a corner once for each way that its far side runs.
-template <bool ByWays>
-struct TriangleCount : Program<Corner, CornerNews, HigherNeighbours> {
+/// A vertex's value is its `Count`. With `ByWays`, a triangle counts for a corner once for each way
+/// that its far side runs.
+template <class Count, bool ByWays>
+struct TriangleCount : Program<Count, CornerNews, HigherNeighbours> {
+  using Step = typename TriangleCount::Program::Step;
   static constexpr Needs needs{.direction = ByWays, .simple = true};
 
   void compute(Step& step) const {
@@ -48,48 +47,48 @@ struct TriangleCount : Program<Corner, CornerNews, HigherNeighbours> {
       count_inner(step);
       for (const Vertex v : graph.boundary()) step.publish(v, {graph.degree(v), {}});
     } else if (step.round() == 1) {
-      for (const auto& [ghost, news] : step.inbox())
-        corners[ghost].degree = static_cast<std::uint32_t>(news.number);
       orient(step);
     } else if (step.round() == 2) {
       add_lists_of_ghosts(step);
       count(step);
     } else {
-      for (const auto& [v, news] : step.inbox()) corners[v].triangles += news.number;
+      for (const auto& [v, news] : step.inbox()) corners[v] += static_cast<Count>(news.number);
     }
   }
 
   static void count_inner(Step& step) {
-    const View graph = step.simple();
     const auto inner =
         ByWays && step.directed() ? std::span<const std::uint32_t>{} : inner_triangles(step);
     const auto corners = step.values();
-    for (const Vertex v : graph.owned())
-      corners[v] = {inner.empty() ? 0 : inner[v] * (ByWays ? 2 : 1), graph.degree(v)};
+    for (Vertex v = 0; v < inner.size(); ++v) corners[v] = inner[v] * (ByWays ? 2 : 1);
     step.state().listed = inner.empty() ? step.block().owned : step.block().boundary;
+    step.state().unlisted = step.block().owned - step.state().listed;
   }
 
   static void orient(Step& step) {
     const View graph = step.simple();
     const auto ways = step.block().simple_ways;
-    const auto height = [&](Vertex v) {
-      return std::uint64_t{step.values()[v].degree} << 32 | rank(step.id(v));
-    };
-    auto& entries = step.scratch<Buffer<std::uint32_t>>();
-    entries.resize(num_edges(graph) + 1);
     HigherNeighbours& higher = step.state();
-    higher.offsets.reserve(graph.size() + 1);
-    std::uint32_t kept = 0;
     const Vertex listed = higher.listed;
+    // A vertex that has all of its triangles already is below all others.
+    auto& heights = step.template scratch<Buffer<std::uint64_t>>();
+    heights.clear();
+    heights.resize(graph.size(), 0);
+    for (Vertex v = 0; v < listed; ++v)
+      heights[v] = std::uint64_t{graph.degree(v)} << 32 | rank(step.id(v));
+    for (const auto& [ghost, news] : step.inbox())
+      heights[ghost] = news.number << 32 | rank(step.id(ghost));
+    auto& entries = step.template scratch<Buffer<std::uint32_t>>();
+    entries.resize(num_edges(graph) + 1);
+    higher.offsets.reserve(listed + graph.ghosts().size() + 1);
+    std::uint32_t kept = 0;
     for (Vertex v = 0; v < listed; ++v) {
-      const std::uint64_t own = height(v);
       for (const Edge e : graph.edges_from(v)) {
         entries[kept] = 2 * e.target + (ways.empty() ? 1 : ways[e.index] - 1);
-        kept += (height(e.target) > own) & ((e.target < listed) | graph.is_ghost(e.target));
+        kept += heights[e.target] > heights[v] ? 1 : 0;
       }
       higher.offsets.push_back(kept);
     }
-    higher.offsets.resize(graph.size() + 1, kept);
     higher.entries.assign(entries.begin(), entries.begin() + kept);
     CornerNews news;
     for (const Vertex v : graph.boundary()) {
@@ -118,7 +117,7 @@ struct TriangleCount : Program<Corner, CornerNews, HigherNeighbours> {
           higher.entries.push_back(2 * found->second + entry % 2);
         }
       }
-      higher.offsets[ghost + 1] = static_cast<std::uint32_t>(higher.entries.size());
+      higher.offsets.push_back(static_cast<std::uint32_t>(higher.entries.size()));
     }
   }
 
@@ -130,22 +129,35 @@ struct TriangleCount : Program<Corner, CornerNews, HigherNeighbours> {
       return static_cast<std::uint8_t>(ByWays ? entry % 2 + 1 : 1);
     };
     std::vector<std::uint8_t> side_from_u(graph.size());
+    Buffer<std::uint32_t> closing;
     for (Vertex u = 0; u < higher.listed; ++u) {
       if (higher.of(u).size() < 2) continue;
       for (const auto w : higher.of(u)) side_from_u[w / 2] = worth(w);
       for (const auto v : higher.of(u)) {
+        // Whether a pair closes a triangle cannot be predicted, so those that do are listed first.
+        closing.resize(higher.of(v / 2).size() + 1);
+        std::uint32_t* end = closing.data();
         for (const auto w : higher.of(v / 2)) {
-          if (side_from_u[w / 2] == 0) continue;
-          corners[u].triangles += worth(w);
-          corners[v / 2].triangles += side_from_u[w / 2];
-          corners[w / 2].triangles += worth(v);
+          *end = w;
+          end += side_from_u[w / 2] != 0 ? 1 : 0;
+        }
+        std::uint64_t at_u = 0;
+        std::uint64_t at_v = 0;
+        for (const auto w : std::span{closing.data(), end}) {
+          at_u += worth(w);
+          at_v += side_from_u[w / 2];
+          corners[w / 2] += worth(v);
+        }
+        if (at_u > 0) {
+          corners[u] += static_cast<Count>(at_u);
+          corners[v / 2] += static_cast<Count>(at_v);
         }
         graph.count_scanned(higher.of(v / 2).size());
       }
       for (const auto w : higher.of(u)) side_from_u[w / 2] = 0;
     }
     for (const Vertex ghost : graph.ghosts()) {
-      if (corners[ghost].triangles > 0) step.send(ghost, {corners[ghost].triangles, {}});
+      if (corners[ghost] > 0) step.send(ghost, {static_cast<std::uint64_t>(corners[ghost]), {}});
     }
   }
 };

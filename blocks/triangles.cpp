@@ -5,11 +5,11 @@
 namespace blockgraph {
 namespace {
 
-struct Triangles : TriangleCount<false> {
-  void report(Report<Corner>& out) const {
-    out.column("triangles", &Corner::triangles);
+struct Triangles : TriangleCount<std::uint64_t, false> {
+  void report(Report<Value>& out) const {
+    out.column("triangles");
     std::uint64_t corners = 0;
-    for (const Corner& corner : out.values()) corners += corner.triangles;
+    for (const std::uint64_t triangles : out.values()) corners += triangles;
     out.fact("triangles", corners / 3);
   }
 };

@@ -113,20 +113,19 @@ class Splitter {
   Labels of_all(const Slice& slice, const Number& number) {
     constexpr std::uint32_t per_item = 4096;
     Labels all{slice.total};
-    ranks_.share(
-        (slice.level.size() + per_item - 1) / per_item,
-        [&](std::size_t item, Bytes& out) {
-          const auto first = static_cast<std::uint32_t>(item) * per_item;
-          const std::uint32_t count = std::min(per_item, slice.level.size() - first);
-          encode(out, std::array{slice.first + first, count});
-          for (std::uint32_t v = first; v < first + count; ++v) encode(out, number(v));
-        },
-        [&](Decoder& in) {
-          const auto [first, count] = in.read<std::array<std::uint32_t, 2>>();
-          if (std::uint64_t{first} + count > all.size())
-            throw RunError{"ranks disagree on the size of a level"};
-          in.read_each<std::uint32_t>(std::span{all}.subspan(first, count));
-        });
+    ranks_.share((slice.level.size() + per_item - 1) / per_item,
+                 [&](std::size_t item, Bytes& out) {
+                   const auto first = static_cast<std::uint32_t>(item) * per_item;
+                   const std::uint32_t count = std::min(per_item, slice.level.size() - first);
+                   encode(out, std::array{slice.first + first, count});
+                   for (std::uint32_t v = first; v < first + count; ++v) encode(out, number(v));
+                 },
+                 [&](Decoder& in) {
+                   const auto [first, count] = in.read<std::array<std::uint32_t, 2>>();
+                   if (std::uint64_t{first} + count > all.size())
+                     throw RunError{"ranks disagree on the size of a level"};
+                   in.read_each<std::uint32_t>(std::span{all}.subspan(first, count));
+                 });
     return all;
   }
 
@@ -239,8 +238,8 @@ class Splitter {
           }
         });
     members = {};
- tally = Tally{0};
- coarse.lay_out(arcs, weights);
+    tally = Tally{0};
+    coarse.lay_out(arcs, weights);
     return coarse;
   }
 

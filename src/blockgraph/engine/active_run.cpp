@@ -38,7 +38,8 @@ void ActiveRun::begin(const Admission::Entrant& entrant) {
   }
   for (Agenda* agenda : {&ready_, &deferred_, &posted_}) agenda->clear();
   window_ = first_window_;
-  turn_ = {.key_step = program_.key_step,
+  turn_ = {.needs = program_.needs,
+           .key_step = program_.key_step,
            .postings = std::move(turn_.postings),
            .findings = std::move(turn_.findings)};
   turn_.postings.clear();

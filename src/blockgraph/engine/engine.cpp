@@ -70,6 +70,7 @@ std::unique_ptr<Pager> pager_for(const Work& work, double limit) {
     needs.in_edges |= program->needs.in_edges;
     needs.simple |= program->needs.simple;
     needs.pulls |= program->needs.pulls;
+    needs.sums |= program->needs.sums;
   }
   const Ranks alone;
   const Ranks& ranks = work.options.cluster != nullptr ? *work.options.cluster : alone;

@@ -43,7 +43,8 @@ void each_array(const Block& block, const Needs& needs, const Visit& visit) {
 
 void advise_on(const char* first, const char* last, int advice) {
   const std::size_t lead = reinterpret_cast<std::uintptr_t>(first) % getpagesize();
-  if (first < last) madvise(const_cast<char*>(first - lead), static_cast<std::size_t>(last - first) + lead, advice);
+  if (first < last)
+    madvise(const_cast<char*>(first - lead), static_cast<std::size_t>(last - first) + lead, advice);
 }
 
 // A fault maps up to 2 MB round its page, but never past the edge of a mapping. So the inner pages
@@ -51,7 +52,9 @@ void advise_on(const char* first, const char* last, int advice) {
 void part_mappings(const BlockGraph& graph, const Needs& needs, const Ranks& ranks) {
   constexpr std::ptrdiff_t least_stretch = 32768;
   const auto page = static_cast<std::uintptr_t>(getpagesize());
-  const auto page_of = [&](const char* at) { return at - reinterpret_cast<std::uintptr_t>(at) % page; };
+  const auto page_of = [&](const char* at) {
+    return at - reinterpret_cast<std::uintptr_t>(at) % page;
+  };
   const char* last_edge = nullptr;
   std::size_t mappings = 0;
   const auto add_edge = [&](const char* edge) {
@@ -100,6 +103,7 @@ void Pager::preload(const Block& block) const {
     advise_on(bytes.data(), bytes.data() + bytes.size(), MADV_POPULATE_READ);
   };
   const Adjacency& arcs = needs_.in_edges && block.in.built() ? block.in : block.out;
+  if (needs_.sums && !arcs.tiles.arcs.empty()) return map(arcs.tiles.arcs);
   map(arcs.slots);
   if (needs_.weights) std::visit(map, arcs.slot_weights);
   if (arcs.width != 0) return;
@@ -124,7 +128,8 @@ void Pager::find_headroom(unsigned threads) {
 std::uint64_t Pager::bytes_of(const Block& block) const {
   std::uint64_t bytes = 0;
   each_array(block, needs_, [&](const auto& array) { bytes += array.size_bytes(); });
-  return bytes;
+  return bytes +
+         (needs_.sums ? block.out.tiles.arcs.size_bytes() + block.in.tiles.arcs.size_bytes() : 0);
 }
 
 void Pager::keep_limit(const Block& block) {

@@ -6,6 +6,7 @@
 #include "blockgraph/graph/grouping.hpp"
 #include "blockgraph/graph/hubs.hpp"
 #include "blockgraph/graph/slots.hpp"
+#include "blockgraph/graph/tiles.hpp"
 #include "blockgraph/support/arena.hpp"
 #include "blockgraph/support/error.hpp"
 #include "blockgraph/support/progress.hpp"
@@ -165,6 +166,16 @@ void provide_side(BlockGraph& cut, Adjacency Block::*side, Needs needs) {
   std::visit([&](const auto& weights) { lay_out(cut, side, weights, needs); }, cut.graph.weights);
 }
 
+void provide_tiles(BlockGraph& cut, Adjacency Block::*side) {
+  parallel_for(cut.blocks.size(), [&](std::size_t b, unsigned /*thread*/) {
+    Block& block = cut.blocks[b];
+    Adjacency& arcs = block.*side;
+    if (!arcs.tiles.starts.empty() || !wants_tiles(block, arcs)) return;
+    if (cut.integrity) cut.integrity->check_block(block.index, {.in_edges = true});
+    arcs.tiles = make_tiles(block, arcs);
+  });
+}
+
 void add_simple_view(Block& block, bool directed, const Arena& arena) {
   Buffer<std::uint32_t> offsets{1, 0};
   Buffer<Vertex> targets;
@@ -212,7 +223,8 @@ void check_runs_on_vertex_cut(const std::string& program, const Needs& needs,
 }
 
 void provide_for_store(BlockGraph& graph) {
-  provide(graph, {.weights = graph.graph.weighted(), .in_edges = true, .vertex_cut = true});
+  provide(graph,
+          {.weights = graph.graph.weighted(), .in_edges = true, .vertex_cut = true, .sums = true});
 }
 
 void provide(BlockGraph& graph, const Needs& needs) {
@@ -221,6 +233,8 @@ void provide(BlockGraph& graph, const Needs& needs) {
   provide_side(graph, &Block::out, needs);
   if (directed && (needs.in_edges || needs.simple || (needs.pulls && graph.small_world)))
     provide_side(graph, &Block::in, needs);
+  if (needs.sums && needs.in_edges && graph.small_world)
+    provide_tiles(graph, directed ? &Block::in : &Block::out);
   if (!needs.simple || graph.blocks[0].simple.built()) return;
   const Arena arena;
   parallel_for(graph.blocks.size(), [&](std::size_t b, unsigned /*thread*/) {

@@ -15,6 +15,23 @@
 
 namespace blockgraph {
 
+/// The arcs of a large block of a small world again, sorted into squares of `side` targets by
+/// `side` sources, so that a sum over all arcs stays within a core's cache.
+struct Tiles {
+  static constexpr Vertex side = 1 << 15;
+
+  /// From the corner of its tile.
+  struct Arc {
+    std::uint16_t source;
+    std::uint16_t target;
+  };
+
+  Array<std::uint32_t> starts;  ///< Of each tile, by target and then by source, and of their end.
+  Array<Arc> arcs;
+
+  static std::size_t along(Vertex vertices) { return (vertices + std::size_t{side} - 1) / side; }
+};
+
 /// The arcs that leave each vertex.
 struct Adjacency {
   Array<std::uint32_t> offsets;  ///< `size + 1` of them; none if this adjacency was not built.
@@ -35,6 +52,8 @@ struct Adjacency {
 
   /// Under a vertex cut: each owned vertex's degree, with the arcs of its ghosts.
   Array<std::uint32_t> whole_degrees;
+
+  Tiles tiles;  ///< Only of in-edges, if asked for.
 
   bool built() const { return !offsets.empty(); }
 };

@@ -34,6 +34,7 @@ struct Needs {
   bool rows = false;        ///< Each arc's row in the edge table; asking for an attribute sets it.
   bool vertex_cut = false;  ///< True if the program is right where ghosts have arcs too.
   bool pulls = false;       ///< In-edges, but only in a small world, where searches turn round.
+  bool sums = false;        ///< With `in_edges`: a layout that makes sums over all of them faster.
 };
 
 struct PartitionQuality {

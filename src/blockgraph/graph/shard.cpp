@@ -69,7 +69,9 @@ Shard::Shard(Graph share, Assignment assignment, bool keeps_weights, Ranks& rank
 
   near_ = cut_into_blocks(std::move(share), assignment, {});
   learn_sizes();
-  learn_positions(graph, [&](BlockIndex block, Vertex v) { return id_at(near[rank(near_.blocks[block].ids[v])]); });
+  learn_positions(graph, [&](BlockIndex block, Vertex v) {
+    return id_at(near[rank(near_.blocks[block].ids[v])]);
+  });
   for (const BlockIndex block : held_) address_ghosts(block, near);
   learn_copies();
 }
@@ -222,7 +224,7 @@ void Shard::provide(BlockGraph& whole, const Needs& needs) {
     arcs.emplace_back(index, block.out.targets.size());
   }
   near_ = {};
- learn_positions(whole, [&](BlockIndex block, Vertex v) { return whole.blocks[block].ids[v]; });
+  learn_positions(whole, [&](BlockIndex block, Vertex v) { return whole.blocks[block].ids[v]; });
   for (const auto& of_rank : ranks_.gather(arcs)) {
     for (const auto& [index, count] : of_rank) {
       if (!ranks_.holds(index)) whole.blocks.at(index).out.targets = placeholder<Vertex>(count);

@@ -26,7 +26,7 @@ class Shard {
  private:
   void add_up(const Assignment& assignment);
   void learn_sizes();
- void learn_positions(BlockGraph& whole, const std::function<Id(BlockIndex, Vertex)>& id_of);
+  void learn_positions(BlockGraph& whole, const std::function<Id(BlockIndex, Vertex)>& id_of);
   void address_ghosts(BlockIndex index, std::span<const std::uint32_t> whole_ranks);
   void learn_copies();
 

@@ -9,7 +9,7 @@
 
 namespace blockgraph {
 
-inline constexpr std::uint32_t store_version = 1;
+inline constexpr std::uint32_t store_version = 2;
 
 /// Whether the file is named like a store, or starts like one.
 bool is_store(const std::filesystem::path& path);

@@ -45,13 +45,12 @@ void StoreFile::check_header() {
                      "`blockgraph partition`."};
   }
   require(file_.size() >= sizeof(Header) + sizeof(Extent), "its end, so it may be cut short");
-  const std::uint32_t version = Decoder{file_}.read<Header>().version;
-  require(version > 0, "its header");
-  if (version > store_version) {
+  require(version() > 0, "its header");
+  if (version() > store_version) {
     throw InputError{fmt::format(
         "the store {} has format version {}, which is newer than the version {} that this "
         "blockgraph reads. Upgrade blockgraph, or rebuild the store with `blockgraph partition`.",
-        name_, version, store_version)};
+        name_, version(), store_version)};
   }
 }
 

@@ -15,6 +15,7 @@ class StoreFile {
   StoreFile(Array<char> file, std::string name, bool is_mapped);
 
   const Array<char>& bytes() const { return file_; }
+  std::uint32_t version() const { return Decoder{file_}.read<Header>().version; }
   const std::string& name() const { return name_; }
 
   template <class... T>

@@ -146,4 +146,13 @@ void transfer(Archive& archive, Changes& changes) {
   transfer(archive, changes.added);
 }
 
+/// From version 2, these end the directory.
+template <class Archive>
+void transfer_tiles(Archive& archive, BlockGraph& graph) {
+  for (Block& block : graph.blocks) {
+    Tiles& tiles = (graph.graph.directed() ? block.in : block.out).tiles;
+    archive.array(tiles.starts, tiles.arcs);
+  }
+}
+
 }  // namespace blockgraph::store_format

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "blockgraph/graph/name_pool.hpp"
+#include "blockgraph/graph/tiles.hpp"
 #include "blockgraph/io/store.hpp"
 #include "blockgraph/io/store_file.hpp"
 #include "blockgraph/support/mapped_file.hpp"
@@ -60,6 +61,7 @@ class Store final : public Integrity, public StoreFile {
     try {
       transfer<StoreFile>(*this, stored_);
       transfer<StoreFile>(*this, changes_);
+      if (version() >= 2) transfer_tiles<StoreFile>(*this, stored_);
     } catch (const RunError&) {
       require(false, "its directory");
     }
@@ -108,6 +110,8 @@ class Store final : public Integrity, public StoreFile {
          [&] { return intact(block.out.weights) && intact(block.out.slot_weights); });
     once(8, needs.weights && in,
          [&] { return intact(block.in.weights) && intact(block.in.slot_weights); });
+    once(16, needs.sums,
+         [&] { return sound_tiles(block, block.out) && sound_tiles(block, block.in); });
   }
 
   void check_extra(const std::string& name) const override {
@@ -232,6 +236,12 @@ class Store final : public Integrity, public StoreFile {
            });
   }
 
+  bool sound_tiles(const Block& block, const Adjacency& arcs) const {
+    const Tiles& tiles = arcs.tiles;
+    return tiles.starts.empty() || (intact_offsets(tiles.starts, tiles.arcs.size()) &&
+                                    intact(tiles.arcs) && are_within(tiles, block));
+  }
+
   bool sound_arcs(const Block& block, const Adjacency& arcs) const {
     return intact_offsets(arcs.offsets, arcs.targets.size()) &&
            arcs.offsets[block.with_arcs()] == arcs.targets.size() && intact(arcs.whole_degrees) &&
@@ -250,7 +260,7 @@ StoreParts parts_of(Array<char> bytes, const std::string& name, bool is_mapped) 
   const auto store = std::make_shared<const Store>(std::move(bytes), name, is_mapped);
   StoreParts parts{store->graph(), store->changes(), store->bytes()};
   parts.base.integrity = store;
-  mark_as_opened(parts.base.graph.origin, store_version, name);
+  mark_as_opened(parts.base.graph.origin, store->version(), name);
   return parts;
 }
 
@@ -296,7 +306,7 @@ void check_whole_store(const BlockGraph& graph) {
   for (const auto& [name, bytes] : graph.extras) graph.integrity->check_extra(name);
   parallel_for(graph.blocks.size(), [&](std::size_t block, unsigned /*thread*/) {
     graph.integrity->check_block(static_cast<BlockIndex>(block),
-                                 {.weights = true, .in_edges = true});
+                                 {.weights = true, .in_edges = true, .sums = true});
   });
 }
 

@@ -24,6 +24,7 @@ class Layout {
     restore_origin(parts_.base.graph.origin);
     transfer(*this, parts_.base);
     transfer(*this, parts_.changes);
+    transfer_tiles(*this, parts_.base);
     encode(trailer_, place(directory_));
     pieces_.push_back({std::exchange(end_, end_ + trailer_.size()), trailer_});
   }
@@ -138,7 +139,8 @@ void write_store(BlockGraph& graph, const std::filesystem::path& path) {
 void amend_store(const StoreParts& parts, const FileLock& lock) {
   constexpr std::uint64_t trifle = 1 << 16;
   const Layout layout{parts, parts.file};
-  if (layout.length() > layout.used() + layout.used() / 4 + trifle) {
+  if (Decoder{parts.file}.read<Header>().version != store_version ||
+      layout.length() > layout.used() + layout.used() / 4 + trifle) {
     return write_afresh(parts, lock);
   }
   append(layout, parts.file.size(), lock);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "blockgraph/graph/tiles.hpp"
 #include "blockgraph/program/sheets.hpp"
 #include "blockgraph/program/sweeps.hpp"
 
@@ -23,12 +24,17 @@ template <std::uint32_t Width, class T, class Receive>
   constexpr Vertex batch = 128;
 
   const auto zero = static_cast<std::uint16_t>(view.size());
+  const std::uint16_t* slots = view.arcs().slots.data();
+  const std::uint32_t* offsets = view.arcs().offsets.data();
   std::uint64_t spilled = 0;
   std::array<std::uint16_t, std::size_t{batch} * Width> rows;
   for (Vertex first = 0, owned = view.block().owned; first < owned; first += batch) {
     const Vertex count = std::min(batch, owned - first);
     copy_slots(view, first, count, zero, rows.data());
     for (Vertex i = 0; i < count; ++i) {
+      // The next batch, and the degrees that most programs read next, come in meanwhile.
+      __builtin_prefetch(slots + std::size_t{std::min(first + i + 2 * batch, owned)} * Width);
+      __builtin_prefetch(offsets + first + i);
       const std::uint16_t* row = &rows[std::size_t{i} * Width];
       T sum = items[row[0]] + items[row[1]];
       for (std::size_t slot = 2; slot < Width; slot += 2)
@@ -70,15 +76,48 @@ template <class T, class Receive>
   view.count_scanned(offsets[view.block().owned]);
 }
 
+template <class T>
+struct TileSums : Buffer<T> {};
+
+/// All sums are complete before the first is received.
+template <class T, class Receive>
+void sum_tiles(const BlockStep& step, const View& view, const T* items, const Receive& receive) {
+  // A hub's arcs add to one sum, each waiting for the last, so several parts of a tile go abreast.
+  constexpr std::size_t abreast = 4;
+  auto& sums = step.scratch<TileSums<T>>();
+  sums.clear();
+  sums.resize(view.block().owned, T{});
+  each_tile(view.arcs().tiles, view.block(),
+            [&](std::size_t source, std::size_t target, std::span<const Tiles::Arc> arcs) {
+              const auto add = [to = &sums[source], from = items + target](Tiles::Arc arc) {
+                to[arc.source] += from[arc.target];
+              };
+              const std::size_t part = arcs.size() / abreast;
+              for (std::size_t i = 0; i < part; ++i) {
+                for (std::size_t lane = 0; lane < abreast; ++lane) add(arcs[lane * part + i]);
+              }
+              std::ranges::for_each(arcs.subspan(abreast * part), add);
+            });
+  view.count_scanned(num_edges(view));
+  for (const Vertex v : view.owned()) receive(v, sums[v]);
+}
+
+/// Only a program that asks for tiles has had them checked.
+inline bool has_tiles(const BlockStep& step, const View& view) {
+  return step.needs().sums && !view.arcs().tiles.starts.empty();
+}
+
 }  // namespace detail
 
 /// Calls `receive(v, sum)` for each owned vertex in turn, with the sum of its neighbours' items.
 /// `items` has an element for each vertex and ghost, and then one more that is zero.
 template <class T, class Receive>
-[[gnu::always_inline]] inline void sum_over_neighbours(const View& view, std::span<const T> items,
+[[gnu::always_inline]] inline void sum_over_neighbours(const BlockStep& step, const View& view,
+                                                       std::span<const T> items,
                                                        const Receive& receive) {
   if (view.arcs().width == 4) return detail::sum_slots<4>(view, items.data(), receive);
   if (view.arcs().width == 8) return detail::sum_slots<8>(view, items.data(), receive);
+  if (detail::has_tiles(step, view)) return detail::sum_tiles(step, view, items.data(), receive);
   detail::sum_rows(view, items.data(), receive);
 }
 
@@ -112,12 +151,14 @@ template <class Step, class Receive>
 [[gnu::always_inline]] inline void sum_values_of_neighbours(Step& step, const View& view,
                                                             const Receive& receive) {
   using Value = typename Step::Value;
+  if (detail::has_tiles(step, view))
+    return detail::sum_tiles(step, view, step.values().data(), receive);
   // The copy also brings a small block's values into the cache, in one stream.
   auto& [items, elsewhere] = step.template scratch<std::array<Buffer<Value>, 2>>();
   items.clear();
   items.append(step.values());
   items.push_back({});
-  if (!step.block().vertex_cut) return sum_over_neighbours<Value>(view, items, receive);
+  if (!step.block().vertex_cut) return sum_over_neighbours<Value>(step, view, items, receive);
   elsewhere.clear();
   elsewhere.resize(step.block().owned, {});
   for (const auto& [v, part] : step.inbox()) elsewhere[v] += part;

@@ -4,6 +4,8 @@
 // patches that the remaining edges tie together.
 #include "blockgraph/program/pieces.hpp"
 
+#include <numeric>
+
 #include <boost/pending/disjoint_sets.hpp>
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
@@ -104,10 +106,36 @@ void seed_core(const View& graph, Marks& core, Buffer<Vertex>& queue) {
   }
 }
 
-/// Each vertex outside the core is a patch, and is listed in the queue.
-Piece core_patches(const View& graph, std::span<Piece> patch_of, Workspace& work) {
+/// Marks the core in `patch_of`, sweeping up and down the block. Lists the rest in the queue.
+void grow_by_slots(const View& graph, std::span<Piece> patch_of, Buffer<Vertex>& queue) {
+  constexpr std::size_t width = 8;
+  constexpr std::size_t ahead = 128 * width;
+  const std::span<const std::uint16_t> slots = graph.arcs().slots;
+  const Vertex owned = graph.block().owned;
+  std::ranges::fill(patch_of.first(owned), 0);
+  for (const Vertex v : queue) patch_of[v] = graph.is_ghost(v) ? unmet_ghost : core_patch;
+  queue.resize(owned);
+  std::iota(queue.begin(), queue.end(), 0);
+  for (std::size_t faced = 2 * std::size_t{owned} + 1;
+       queue.size() > owned / 64 && 8 * queue.size() < 7 * std::exchange(faced, queue.size());) {
+    graph.count_scanned(queue.size() * num_edges(graph) / owned);
+    std::size_t left = 0;
+    for (const Vertex v : queue) {
+      __builtin_prefetch(slots.data() + std::min(v * width + ahead, slots.size()));
+      Piece mark = patch_of[v];
+      for (std::size_t slot = 0; slot < width; ++slot) mark |= patch_of[slots[v * width + slot]];
+      patch_of[v] = mark;
+      if (mark == 0) queue[left++] = v;
+    }
+    queue.resize(left);
+    std::ranges::reverse(queue);
+  }
+  if (!queue.empty() && queue[0] > queue.back()) std::ranges::reverse(queue);
+}
+
+/// The same, for a block without slots.
+void grow_by_arcs(const View& graph, std::span<Piece> patch_of, Workspace& work) {
   Marks& core = work.core;
-  seed_core(graph, core, work.queue);
   // Another look is worth its while if the last one left less than half of what it faced.
   for (std::size_t faced = num_edges(graph);;) {
     const std::size_t left = look_for_marks(
@@ -118,11 +146,19 @@ Piece core_patches(const View& graph, std::span<Piece> patch_of, Workspace& work
   std::ranges::fill(patch_of.first(count), core_patch);
   work.queue.clear();
   for (Marks::Word& word : core.words()) word = ~word;
-  core.each_below(count, [&](Vertex v) {
-    work.queue.push_back(v);
-    patch_of[v] = core_patch + static_cast<Piece>(work.queue.size());
-  });
-  return core_patch + static_cast<Piece>(work.queue.size());
+  core.each_below(count, [&](Vertex v) { work.queue.push_back(v); });
+}
+
+/// A vertex outside the core is listed in the queue. It shares its lead's patch, if that has one.
+Piece core_patches(const View& graph, std::span<Piece> patch_of, Workspace& work) {
+  seed_core(graph, work.core, work.queue);
+  graph.arcs().width == 8 ? grow_by_slots(graph, patch_of, work.queue)
+                          : grow_by_arcs(graph, patch_of, work);
+  const std::span<const Vertex> leads = graph.arcs().leads;
+  Piece patches = core_patch;
+  for (const Vertex v : work.queue)
+    patch_of[v] = v < leads.size() && leads[v] < v ? patch_of[leads[v]] : ++patches;
+  return patches;
 }
 
 /// Whether a core leaves its edges to ghosts for their owners to find.
@@ -131,43 +167,64 @@ bool spares_core(const BlockStep& step) {
          step.block().out.width != 4;
 }
 
-/// Joins patches, and renumbers them as pieces from zero. Returns how many pieces there are.
-Piece join_patches(const BlockStep& step, std::span<Piece> piece_of, Workspace& work) {
+/// Joins patches, and renumbers them as pieces from zero. Returns each piece's least id.
+std::vector<Id> join_patches(const BlockStep& step, std::span<Piece> piece_of, Workspace& work) {
   const View graph = step.graph();
   const bool floods = graph.arcs().width == 4;
   std::ranges::fill(piece_of.subspan(step.block().owned), unmet_ghost);
   const Piece patches = (floods ? flood_patches : core_patches)(graph, piece_of, work);
   auto sets = fresh_sets(work, patches + 1);
   const auto join_neighbours = [&](Vertex v) {
-    const Piece own = piece_of[v];
+    Piece own = sets.find_set(piece_of[v]);
     for (const Vertex neighbour : graph.neighbours(v)) {
       const Piece known = piece_of[neighbour];
       const Piece other = known | (own & -Piece{opaque(known) == unmet_ghost});
       piece_of[neighbour] = other;
-      if (other != own) sets.union_set(own, other);
+      if (other == own) continue;
+      sets.union_set(own, other);
+      piece_of[neighbour] = own = sets.find_set(own);
     }
   };
   if (step.directed()) {
     for (const Vertex v : graph.with_arcs()) join_neighbours(v);
   } else {
     // All that is left of an undirected graph is outside the core, or leads to a ghost.
-    if (!floods) std::ranges::for_each(work.queue, join_neighbours);
+    for (const Vertex v : std::span{work.queue}.first(floods ? 0 : work.queue.size())) {
+      if (sets.find_set(piece_of[v]) != sets.find_set(core_patch)) join_neighbours(v);
+    }
     if (!spares_core(step) && !step.block().vertex_cut) {
       for (const Vertex v : graph.boundary()) join_neighbours(v);
     }
   }
 
-  Piece pieces = 0;
+  std::vector<Id> least_ids;
   work.numbers.clear();
   work.numbers.resize(patches + 1, no_piece);
   const auto number_of = [&](Piece patch) {
     if (work.numbers[patch] != no_piece || patch == unmet_ghost) return work.numbers[patch];
     Piece& number = work.numbers[sets.find_set(patch)];
-    if (number == no_piece) number = pieces++;
+    if (number == no_piece) {
+      number = static_cast<Piece>(least_ids.size());
+      least_ids.push_back(no_id);
+    }
     return work.numbers[patch] = number;
   };
-  for (Piece& piece : piece_of) piece = number_of(piece);
-  return pieces;
+  const Block& block = step.block();
+  const auto number = [&](Vertex first, Vertex last, bool ids_ascend) {
+    while (first < last) {
+      const Piece patch = piece_of[first];
+      const Piece piece = number_of(patch);
+      if (first < block.with_arcs() && block.ids[first] < least_ids[piece])
+        least_ids[piece] = block.ids[first];
+      do {
+        piece_of[first++] = piece;
+      } while (ids_ascend && first < last && piece_of[first] == patch);
+    }
+  };
+  number(0, block.boundary, !step.small_world());
+  number(block.boundary, block.owned, !step.small_world());
+  number(block.owned, block.size(), false);
+  return least_ids;
 }
 
 }  // namespace
@@ -175,10 +232,7 @@ Piece join_patches(const BlockStep& step, std::span<Piece> piece_of, Workspace& 
 void Pieces::find(Step& step) {
   const Block& block = step.block();
   const auto piece_of = step.values();
-  labels_.assign(join_patches(step, piece_of, step.scratch<Workspace>()), no_id);
-  for (Vertex v = 0, count = block.with_arcs(); v < count; ++v) {
-    if (Id& least = labels_[piece_of[v]]; block.ids[v] < least) least = block.ids[v];
-  }
+  labels_ = join_patches(step, piece_of, step.scratch<Workspace>());
   delegates_.resize(labels_.size());
   for (Vertex v = 0; v < block.boundary; ++v) delegates_[piece_of[v]] = v;
   // The core grew from the first vertex, so its piece is the first.

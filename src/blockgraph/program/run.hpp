@@ -45,6 +45,7 @@ struct Posting {
 /// What the engine tells a step, and what it learns from it.
 struct Turn {
   const Block* block = nullptr;
+  Needs needs;
   std::uint64_t round = 0;
   std::uint32_t phase = 0;
   bool phase_begins = false;

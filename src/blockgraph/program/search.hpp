@@ -83,9 +83,10 @@ class Search {
   template <class Weight, class Extend>
   void visit(const View& view, Extend extend) {
     waves_.may_lower_ceiling = false;
-    if constexpr (std::is_arithmetic_v<Weight>) {
+    if constexpr (!std::is_same_v<Weight, Edge>) {
       if (post_ && step_.small_world() && view.arcs().width == 0 && !view.block().vertex_cut) {
-        waves_.may_lower_ceiling = waves_.ceiling == unreached<Label>;
+        waves_.may_lower_ceiling =
+            std::is_arithmetic_v<Weight> && waves_.ceiling == unreached<Label>;
         detail::visit_on<Weight>(view, view, frontier<true>(extend));
         if (waves_.ceiling == unreached<Label>) return;
         return post_->send(view.block().index,
@@ -96,8 +97,8 @@ class Search {
     visit_frontier<Weight>(view, frontier<false>(extend));
   }
 
-  template <bool HasCeiling, class Extend>
-  detail::WaveFrontier<Label, Extend, HasCeiling> frontier(Extend extend) {
+  template <bool InSmallWorld, class Extend>
+  detail::WaveFrontier<Label, Extend, InSmallWorld> frontier(Extend extend) {
     return {&waves_, labels_.data(), extend, waves_.pending.end()};
   }
 

@@ -42,6 +42,7 @@ class BlockStep {
     if (rank(id) >= vertex_count()) throw RunError{"it sent a message to an id that no vertex has"};
     return whole_.address(id);
   }
+  const Needs& needs() const { return turn_.needs; }
   bool small_world() const { return whole_.small_world; }
   bool directed() const { return whole_.graph.directed(); }
   /// Of the whole graph.

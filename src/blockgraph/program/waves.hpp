@@ -203,7 +203,7 @@ struct Waves {
   }
 };
 
-template <class Label, class Extend, bool HasCeiling = false>
+template <class Label, class Extend, bool InSmallWorld = false>
 struct WaveFrontier {
   using value_type = Vertex;
 
@@ -231,14 +231,16 @@ struct WaveFrontier {
   void push(Vertex /*v*/) {}
   std::span<const Vertex> queued() const { return {next, last}; }
 
-  void expect(Vertex v) const requires HasCeiling { __builtin_prefetch(labels + v); }
+  void expect(Vertex v) const requires InSmallWorld { __builtin_prefetch(labels + v); }
   void enter(Vertex v) { here = labels[v]; }
   template <class Weight>
   void reach(Vertex v, Weight weight) {
     const Label offered = extend(here, weight);
     const Label known = labels[v];
+    // In a small world nearly every offer fails, so there a branch is well predicted.
+    if (InSmallWorld && !(offered < known)) return;
     *end = {offered, v};
-    end += offered < (HasCeiling ? std::min(opaque(known), ceiling) : opaque(known));
+    end += offered < (InSmallWorld ? std::min(opaque(known), ceiling) : opaque(known));
     labels[v] = std::min(known, offered);
   }
 };
