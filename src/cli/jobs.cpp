@@ -14,8 +14,9 @@ void run(const Invocation& invocation) {
   if (invocation.job_file.empty() && invocation.operands.empty()) {
     throw UsageError{"give a job file, or a program and a graph: `blockgraph run wcc edges.csv`."};
   }
-  const Job job = job_of(invocation, invocation.operands);
+  Job job = job_of(invocation, invocation.operands);
   if (job.program.empty() && !job.query.kind.empty()) return answer(job);
+  job.run.whole_result = false;
   if (const Outcome outcome = run_job(job); outcome.rank == 0) say(summary(job, outcome));
 }
 
@@ -91,7 +92,6 @@ Job job_of(const Invocation& invocation, std::span<const std::string> graph) {
   Job job = make_job(settings);
   job.file = invocation.job_file;
   job.run.on_slow_failure = exit_with;
-  job.run.whole_result = false;
   return job;
 }
 

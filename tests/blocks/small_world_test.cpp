@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "blockgraph/graph/builder.hpp"
+#include "blockgraph/io/store.hpp"
 #include "blockgraph/job/run.hpp"
 #include "blockgraph/program/checker.hpp"
 #include "blockgraph/support/random.hpp"
@@ -24,11 +25,26 @@ Graph islands(Direction direction, const std::function<double(Random&)>& weight)
   return builder.build();
 }
 
+/// Cliques of consecutive ids, most of them tied to the next, so that any range has a small cut.
+Graph sites(Direction direction) {
+  GraphBuilder builder{direction};
+  Random random{5};
+  for (int first = 0; first < 6000; first += 12) {
+    for (int v = first; v < first + 12; ++v) {
+      for (int w = first; w < v; ++w) builder.add_edge(v, w, 1 + random.below(9));
+    }
+    if (random.chance(0.95)) builder.add_edge(first + random.below(12), first + 12, 1);
+  }
+  return builder.build();
+}
+
 TEST_CASE("small worlds get the serial answers, however they are cut and run") {
   const auto spread = [](Random& random) { return std::pow(1e9, random.unit()) / 1e3; };
   const std::array graphs{
       generate({"kron", 12, 5}),
       generate({"social", 12, 5}),
+      sites(Direction::undirected),
+      sites(Direction::directed),
       islands(Direction::undirected, [](Random& random) { return random.below(4); }),
       islands(Direction::undirected, spread),
       islands(Direction::directed, [](Random& random) { return 1e9 + random.below(3e9); }),
@@ -53,6 +69,25 @@ TEST_CASE("small worlds get the serial answers, however they are cut and run") {
               "same");
       }
     }
+  }
+}
+
+TEST_CASE("a small world that is summed in tiles gets the serial ranks, from a store too") {
+  const Sandbox box;
+  for (const bool directed : {false, true}) {
+    BlockGraph cut =
+        partition(load({.recipe = Recipe{"social", 19, 7}, .options = {.directed = directed}}),
+                  {.method = "hash", .blocks = directed ? 1U : 2U});
+    write_store(cut, box / "g.blocks");
+    BlockGraph stored = open_store(box / "g.blocks");
+    const Arguments arguments{{"iterations", "2"}};
+    const Result result = run(stored, "pagerank", arguments);
+    const Block& block = stored.blocks[0];
+    CHECK_FALSE((directed ? block.in : block.out).tiles.arcs.empty());
+    Serial serial{cut.table(),
+                  bind_program(find_program("pagerank"), arguments, &cut).params.declared()};
+    CHECK(first_difference(find_checker("pagerank")(serial, result), result).value_or("same") ==
+          "same");
   }
 }
 

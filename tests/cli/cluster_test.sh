@@ -15,6 +15,13 @@ cmp out.tsv sssp.tsv
 expect 0 '6 threads of 3' mpi kcore road.blocks --transport tcp --rendezvous meet --workers 2 -o out.csv
 cmp out.csv kcore.csv
 
+# Each rank holds only its own rows, but figures and the best rows are of them all.
+figures=$(blockgraph run wcc road.blocks 2>&1 | grep components)
+expect 0 "$figures" mpi wcc road.blocks --transport tcp --rendezvous meet
+blockgraph run ppr road.blocks --source 4000 --top 5 -o top.tsv
+mpi ppr road.blocks --source 4000 --top 5 --transport tcp --rendezvous meet -o out.tsv
+cmp <(cut -f 1 out.tsv) <(cut -f 1 top.tsv)
+
 # As Slurm and Kubernetes name a rank. A batch script's own variables name none.
 alone=(blockgraph run wcc road.txt --transport tcp --rendezvous meet)
 expect 0 'of 1 rank' env SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1 "${alone[@]}"

@@ -1,3 +1,4 @@
+#include <bit>
 #include <csignal>
 
 #include <sys/wait.h>
@@ -33,8 +34,10 @@ TEST_CASE("a long path costs work linear in its length") {
           CHECK(work.edges_scanned >= graph.graph.edge_count());
           CHECK(work.edges_scanned <=
                 2 * graph.graph.edge_count() + 2 * graph.quality.boundary_vertices);
+          // The window takes eight steps to double.
+          const std::size_t widening = schedule == Schedule::eager ? 8 * std::bit_width(length) : 0;
           if (program != "wcc")
-            CHECK(work.steps <= 3 * (graph.quality.cut_edges + graph.blocks.size()));
+            CHECK(work.steps <= 3 * (graph.quality.cut_edges + graph.blocks.size()) + widening);
         }
       }
     }

@@ -134,14 +134,16 @@ TEST_CASE("a second writer waits for the first, but not for ever") {
   CHECK(FileLock{store, std::chrono::seconds{0}}.path() == store);
 }
 
-// The fixture holds `edges`, directed, in three blocks. It must never be made again.
-TEST_CASE("a store of format 1 opens whole") {
-  const std::filesystem::path store = TESTS_FOLDER "/io/fixtures/format-1.blocks";
-  check_whole_store(open_store(store));
-  CHECK(answer(store, {}) == "5: a=1 b=0 c=2 d=4.5");
-  CHECK(
-      answer(store, {.directed = false, .filter = {"kind == road"}, .read = {.weight = "toll"}}) ==
-      "4: a=2 b=0 c=4 d=3");
+// Each fixture holds `edges`, directed, in three blocks. None may ever be made again.
+TEST_CASE("a store of each format opens whole") {
+  for (const std::filesystem::path store :
+       {TESTS_FOLDER "/io/fixtures/format-1.blocks", TESTS_FOLDER "/io/fixtures/format-2.blocks"}) {
+    check_whole_store(open_store(store));
+    CHECK(answer(store, {}) == "5: a=1 b=0 c=2 d=4.5");
+    CHECK(answer(store,
+                 {.directed = false, .filter = {"kind == road"}, .read = {.weight = "toll"}}) ==
+          "4: a=2 b=0 c=4 d=3");
+  }
 }
 
 }  // namespace

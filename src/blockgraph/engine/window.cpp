@@ -14,8 +14,9 @@ double base_width(const BlockGraph& graph, const AnyProgram& program) {
   const auto vertices = static_cast<double>(graph.graph.vertex_count());
   const auto boundary = static_cast<double>(graph.quality.boundary_vertices);
   if (boundary == 0 || std::isinf(program.key_step)) return infinity;
-  const double hops =
-      std::min(vertices / boundary - 1, getenv("HOPS") ? atof(getenv("HOPS")) : 1e9);
+  // However small the cut, a wider window would only let one block run while the others wait.
+  const double most_hops = graph.small_world ? 3 : 56;
+  const double hops = std::min(vertices / boundary - 1, most_hops);
   if (program.key_step == 1) return hops < 4 ? 0 : 1.4 * hops;
   // Among many edges the lightest lead the way, so a hop is shorter than the typical weight.
   const double degree = 2 * static_cast<double>(graph.graph.edge_count()) / vertices;

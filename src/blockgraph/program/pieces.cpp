@@ -1,7 +1,7 @@
 // A first, cheap pass puts nearly every vertex in a patch with its neighbours. Where degrees are
-// very low that is a flood. Elsewhere one patch, the core, is grown from below, and then its
-// edges need not be read, as in Sutton, Ben-Nun and Barak's Afforest. Disjoint sets then join the
-// patches that the remaining edges tie together.
+// very low that is a flood. Elsewhere one patch, the core, is grown from the first vertex, and each
+// other vertex follows one edge. Disjoint sets then join the patches that the remaining edges tie
+// together. The core's own edges need not be read, as in Sutton, Ben-Nun and Barak's Afforest.
 #include "blockgraph/program/pieces.hpp"
 
 #include <numeric>
@@ -151,14 +151,30 @@ void grow_by_arcs(const View& graph, std::span<Piece> patch_of, Workspace& work)
 
 /// A vertex outside the core is listed in the queue. It shares its lead's patch, if that has one.
 Piece core_patches(const View& graph, std::span<Piece> patch_of, Workspace& work) {
-  seed_core(graph, work.core, work.queue);
-  graph.arcs().width == 8 ? grow_by_slots(graph, patch_of, work.queue)
-                          : grow_by_arcs(graph, patch_of, work);
-  const std::span<const Vertex> leads = graph.arcs().leads;
-  Piece patches = core_patch;
-  for (const Vertex v : work.queue)
-    patch_of[v] = v < leads.size() && leads[v] < v ? patch_of[leads[v]] : ++patches;
-  return patches;
+  const Adjacency& arcs = graph.arcs();
+  // Where most edges stay close to home, as a small cut shows, a core grows too slowly to pay.
+  const bool grows = arcs.width == 8 || graph.block().boundary >= graph.block().owned / 8;
+  if (grows) {
+    seed_core(graph, work.core, work.queue);
+    arcs.width == 8 ? grow_by_slots(graph, patch_of, work.queue)
+                    : grow_by_arcs(graph, patch_of, work);
+  } else {
+    work.queue.resize(graph.block().with_arcs());
+    std::iota(work.queue.begin(), work.queue.end(), 0);
+    graph.count_scanned(work.queue.size());
+  }
+  const auto lead_of = [&](Vertex v) {
+    if (v < arcs.leads.size()) return arcs.leads[v];
+    return grows || graph.degree(v) == 0 ? v : *graph.neighbours(v).begin();
+  };
+  Piece patches = grows ? core_patch : 0;
+  for (const Vertex v : work.queue) {
+    const Vertex leader = std::min(lead_of(v), v);
+    patch_of[v] = patches + 1;
+    patch_of[v] = patch_of[leader];
+    patches += leader == v ? 1 : 0;
+  }
+  return std::max(patches, core_patch);
 }
 
 /// Whether a core leaves its edges to ghosts for their owners to find.
@@ -174,7 +190,7 @@ std::vector<Id> join_patches(const BlockStep& step, std::span<Piece> piece_of, W
   std::ranges::fill(piece_of.subspan(step.block().owned), unmet_ghost);
   const Piece patches = (floods ? flood_patches : core_patches)(graph, piece_of, work);
   auto sets = fresh_sets(work, patches + 1);
-  const auto join_neighbours = [&](Vertex v) {
+  const auto join_neighbours = [&](Vertex v, bool until_in_core) {
     Piece own = sets.find_set(piece_of[v]);
     for (const Vertex neighbour : graph.neighbours(v)) {
       const Piece known = piece_of[neighbour];
@@ -183,17 +199,24 @@ std::vector<Id> join_patches(const BlockStep& step, std::span<Piece> piece_of, W
       if (other == own) continue;
       sets.union_set(own, other);
       piece_of[neighbour] = own = sets.find_set(own);
+      if (until_in_core && own == sets.find_set(core_patch)) return;
     }
   };
   if (step.directed()) {
-    for (const Vertex v : graph.with_arcs()) join_neighbours(v);
+    for (const Vertex v : graph.with_arcs()) join_neighbours(v, false);
   } else {
     // All that is left of an undirected graph is outside the core, or leads to a ghost.
+    Piece in_core = core_patch;
     for (const Vertex v : std::span{work.queue}.first(floods ? 0 : work.queue.size())) {
-      if (sets.find_set(piece_of[v]) != sets.find_set(core_patch)) join_neighbours(v);
+      if (piece_of[v] == in_core) continue;
+      if (sets.find_set(piece_of[v]) == sets.find_set(core_patch)) {
+        in_core = piece_of[v];
+      } else {
+        join_neighbours(v, true);
+      }
     }
     if (!spares_core(step) && !step.block().vertex_cut) {
-      for (const Vertex v : graph.boundary()) join_neighbours(v);
+      for (const Vertex v : graph.boundary()) join_neighbours(v, false);
     }
   }
 

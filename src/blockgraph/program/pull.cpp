@@ -7,9 +7,10 @@ namespace {
 
 using Hops = std::uint32_t;
 
-// How many arcs can be read from below for the cost of following one, and mailing what it reaches.
-constexpr std::size_t cost_with_mail = 24;
-constexpr std::size_t cost_in_block = 5;
+// How many arcs can be read from below for the cost of following one, and of mailing what it
+// reaches in a block that has a ghost for every second vertex of its own.
+constexpr std::size_t cost_to_follow = 5;
+constexpr std::size_t cost_to_mail = 19;
 /// A look from below also reads every label: this many for the cost of following an arc.
 constexpr std::size_t labels_per_arc = 16;
 
@@ -67,8 +68,10 @@ class Puller {
   bool is_due(Hops level) const { return level <= step_.horizon(); }
 
   bool is_dense(Hops level, std::size_t arcs) const {
-    return arcs * (is_due(level + 1) ? cost_in_block : cost_with_mail) > unexplored_ &&
-           arcs * labels_per_arc > step_.block().size();
+    const Block& block = step_.block();
+    const std::size_t ghosts = is_due(level + 1) ? 0 : block.size() - block.owned;
+    const std::size_t mail = std::min(cost_to_mail, 2 * cost_to_mail * ghosts / (block.owned + 1));
+    return arcs * (cost_to_follow + mail) > unexplored_ && arcs * labels_per_arc > block.size();
   }
 
   void list(Hops level, Vertex end) {
