@@ -103,7 +103,8 @@ bool StoreFile::matches_checksum(
   const std::uint64_t sum = checksum(bytes, [&](std::span<const char> slice) {
     const auto first = static_cast<std::size_t>(slice.data() - bytes.data());
     sound = sound && is_sound(first, first + slice.size());
-    if ((unreleased_ += slice.size()) >= stride) release();
+    unreleased_ += slice.size();
+    if (unreleased_ >= stride) release();
   });
   return sound && (!trusts_checksums || found->second.checksum == sum);
 }
