@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::uint64_t thin_round_edges = 2000;
 constexpr unsigned patience = 8;
+constexpr unsigned patience_in_tail = 2;
 
 /// Vertices over boundary vertices is about the hops that a search takes before mail can overtake
 /// it: dozens on a road map, and one in a small world.
@@ -26,15 +27,17 @@ double base_width(const BlockGraph& graph, const AnyProgram& program) {
 }  // namespace
 
 Window::Window(const BlockGraph& graph, const AnyProgram& program)
-    : base_{base_width(graph, program)}, width_{base_} {}
+    : base_{base_width(graph, program)}, width_{base_}, small_world_{graph.small_world} {}
 
 void Window::advance(double least_key, std::uint64_t edges_scanned) {
   const double last_floor = std::exchange(floor_, std::isinf(least_key) ? 0 : least_key);
-  if (edges_scanned >= thin_round_edges) {
+  // A small world ends in a long tail of rounds that each pass over its labels for a few edges.
+  scanned_ += edges_scanned;
+  const std::uint64_t thin = std::max(thin_round_edges, small_world_ ? scanned_ / 128 : 0);
+  if (edges_scanned >= thin) {
     thin_rounds_ = 0;
-    if (edges_scanned >= 16 * thin_round_edges && width_ > base_)
-      width_ = std::max(base_, width_ / 2);
-  } else if (++thin_rounds_ == patience) {
+    if (edges_scanned >= 16 * thin && width_ > base_) width_ = std::max(base_, width_ / 2);
+  } else if (++thin_rounds_ >= (thin > thin_round_edges ? patience_in_tail : patience)) {
     thin_rounds_ = 0;
     width_ = std::min(2 * std::max(width_, floor_ - last_floor), std::max(base_, floor_));
   }

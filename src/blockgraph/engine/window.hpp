@@ -19,7 +19,9 @@ class Window {
  private:
   double base_;
   double width_;
+  bool small_world_;
   double floor_ = 0;
+  std::uint64_t scanned_ = 0;
   unsigned thin_rounds_ = 0;
 };
 

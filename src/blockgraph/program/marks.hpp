@@ -23,16 +23,20 @@ class Marks {
   bool has(Vertex v) const { return (words_[v / per_word] & bit(v)) != 0; }
   std::span<Word> words() { return words_; }
 
-  /// The marks from `first`, which starts a word, without any from `end` on.
+  /// Of a word that starts at `first`, the marks before `end`.
+  static Word below(Word word, Vertex first, Vertex end) {
+    return word & (end - first < per_word ? bit(end) - 1 : ~Word{0});
+  }
   Word word_below(Vertex first, Vertex end) const {
-    return words_[first / per_word] & (end - first < per_word ? bit(end) - 1 : ~Word{0});
+    return below(words_[first / per_word], first, end);
   }
 
-  /// Calls `visit(v)` on the marked vertices below `end`, in ascending order.
+  /// Calls `visit(v)` on the marked vertices from `begin` and below `end`, in ascending order.
   template <class Visit>
-  void each_below(Vertex end, const Visit& visit) const {
-    for (Vertex first = 0; first < end; first += per_word) {
-      for (Word left = word_below(first, end); left != 0; left &= left - 1)
+  void each(Vertex begin, Vertex end, const Visit& visit) const {
+    for (Vertex first = begin - begin % per_word; first < end; first += per_word) {
+      Word left = word_below(first, end) & (first < begin ? ~(bit(begin) - 1) : ~Word{0});
+      for (; left != 0; left &= left - 1)
         visit(first + static_cast<Vertex>(std::countr_zero(left)));
     }
   }

@@ -146,7 +146,7 @@ void grow_by_arcs(const View& graph, std::span<Piece> patch_of, Workspace& work)
   std::ranges::fill(patch_of.first(count), core_patch);
   work.queue.clear();
   for (Marks::Word& word : core.words()) word = ~word;
-  core.each_below(count, [&](Vertex v) { work.queue.push_back(v); });
+  core.each(0, count, [&](Vertex v) { work.queue.push_back(v); });
 }
 
 /// A vertex outside the core is listed in the queue. It shares its lead's patch, if that has one.

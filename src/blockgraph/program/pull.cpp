@@ -7,12 +7,16 @@ namespace {
 
 using Hops = std::uint32_t;
 
-// How many arcs can be read from below for the cost of following one, and of mailing what it
-// reaches in a block that has a ghost for every second vertex of its own.
-constexpr std::size_t cost_to_follow = 5;
-constexpr std::size_t cost_to_mail = 19;
+/// How many arcs can be read from below for the cost of following one.
+constexpr std::size_t cost_to_follow = 8;
+/// A bitmap is cleared, mailed and read: this many bits for the cost of mailing one letter.
+constexpr std::size_t bits_per_letter = 128;
 /// A look from below also reads every label: this many for the cost of following an arc.
 constexpr std::size_t labels_per_arc = 16;
+
+constexpr Vertex per_word = Marks::per_word;
+
+struct Sources : Buffer<Vertex> {};
 
 class Puller {
  public:
@@ -23,9 +27,11 @@ class Puller {
         waves_{waves},
         marks_{step_.scratch<std::array<Marks, 2>>()[0]},
         found_{step_.scratch<std::array<Marks, 2>>()[1]},
+        drafts_{step_.scratch<SheetDrafts<Marks::Word>>()},
         unexplored_{num_edges(step_.reversed())} {}
 
   void answer_sheets() {
+    for (const Sheet& sheet : post_.arrived(Sheet::Kind::offers)) take_offers(sheet);
     std::vector<Sheet> sheets = post_.arrived(Sheet::Kind::level);
     std::ranges::sort(sheets, {}, &Sheet::tag);
     for (std::size_t i = 0; i < sheets.size(); ++i) {
@@ -42,7 +48,7 @@ class Puller {
     }
   }
 
-  /// Takes the wave's last level out of it, if that is dense.
+  /// Takes the wave's last level out of it, if that is large.
   void operator()() {
     const View graph = step_.graph();
     Buffer<Vertex>& wave = waves_.wave;
@@ -52,7 +58,7 @@ class Puller {
       if (labels_[v] > level) std::tie(level, arcs) = std::pair{labels_[v], 0};
       arcs += labels_[v] == level ? graph.degree(v) : 0;
     }
-    if (level < first_untaken_ || !is_dense(level, arcs)) return;
+    if (level < first_untaken_ || arcs * bits_per_letter <= graph.size()) return;
     marks_.reset(graph.size());
     std::size_t kept = 0;
     for (const Vertex v : wave) {
@@ -61,21 +67,19 @@ class Puller {
       kept += labels_[v] < level ? 1 : 0;
     }
     wave.resize(kept);
+    if (!is_dense(arcs)) return push(level);
     if (hand_on(level)) pull(level);
   }
 
  private:
   bool is_due(Hops level) const { return level <= step_.horizon(); }
 
-  bool is_dense(Hops level, std::size_t arcs) const {
-    const Block& block = step_.block();
-    const std::size_t ghosts = is_due(level + 1) ? 0 : block.size() - block.owned;
-    const std::size_t mail = std::min(cost_to_mail, 2 * cost_to_mail * ghosts / (block.owned + 1));
-    return arcs * (cost_to_follow + mail) > unexplored_ && arcs * labels_per_arc > block.size();
+  bool is_dense(std::size_t arcs) const {
+    return arcs * cost_to_follow > unexplored_ && arcs * labels_per_arc > step_.block().size();
   }
 
   void list(Hops level, Vertex end) {
-    marks_.each_below(end, [&](Vertex v) { waves_.pending.push_back({level, v}); });
+    marks_.each(0, end, [&](Vertex v) { waves_.pending.push_back({level, v}); });
   }
 
   /// Sees to the marked level's edges to other blocks. Returns whether its others are still to do.
@@ -85,16 +89,16 @@ class Puller {
     return is_due(level + 1);
   }
 
+  /// Adds a word of bits, from the one that holds `first`, to the draft for its block.
+  void add(Address first, Marks::Word bits) {
+    if (bits == 0) return;
+    auto& draft = drafts_.add(first.block, first.vertex / per_word, std::popcount(bits));
+    draft.items.resize(first.vertex / per_word - draft.first + 1, 0);
+    draft.items.back() |= bits;
+  }
+
   void publish(Hops level) {
-    constexpr Vertex per_word = Marks::per_word;
     const Block& block = step_.block();
-    auto& drafts = step_.scratch<SheetDrafts<Marks::Word>>();
-    const auto add = [&](Address first, Marks::Word bits) {
-      if (bits == 0) return;
-      auto& draft = drafts.add(first.block, first.vertex / per_word, std::popcount(bits));
-      draft.items.resize(first.vertex / per_word - draft.first + 1, 0);
-      draft.items.back() |= bits;
-    };
     if (is_wholly_copied(step_)) {
       const auto [to, first] = block.copies[0];
       for (Vertex v = 0; v < block.boundary; v += per_word) {
@@ -103,14 +107,57 @@ class Puller {
         add({to, first + v + per_word}, bits >> 1 >> (per_word - 1 - first % per_word));
       }
     } else {
-      marks_.each_below(block.boundary, [&](Vertex v) {
+      marks_.each(0, block.boundary, [&](Vertex v) {
         for (const Address copy : block.copies_of(v)) add(copy, Marks::bit(copy.vertex));
       });
     }
-    drafts.send(post_, Sheet::Kind::level, level, level + 1);
+    drafts_.send(post_, Sheet::Kind::level, level, level + 1);
     const auto own = marks_.words().first(block.owned / per_word + 1);
     post_.send(block.index, Sheet::of<Marks::Word>(Sheet::Kind::level, 0, own, level), 0,
                level + 1);
+  }
+
+  /// Offers the next level to every target of the marked one.
+  void push(Hops level) {
+    constexpr std::size_t ahead = 8;
+    const View graph = step_.graph();
+    const Block& block = step_.block();
+    Buffer<Vertex>& sources = step_.scratch<Sources>();
+    sources.clear();
+    marks_.each(0, block.owned, [&](Vertex v) { sources.push_back(v); });
+    found_.reset(block.size());
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      __builtin_prefetch(graph.neighbours(sources[std::min(i + ahead, sources.size() - 1)]).data());
+      for (const Vertex target : graph.neighbours(sources[i])) found_.set(target);
+      graph.count_scanned(graph.degree(sources[i]));
+    }
+    const auto words = found_.words();
+    const Sheet own = Sheet::of<Marks::Word>(Sheet::Kind::offers, 0,
+                                             words.first(block.owned / per_word + 1), level + 1);
+    is_due(level + 1) ? take_offers(own) : post_.send(block.index, own, 0, level + 1);
+    found_.each(block.owned, block.size(), [&](Vertex ghost) {
+      const Address owner = block.address(ghost);
+      add(owner, Marks::bit(owner.vertex));
+    });
+    drafts_.send(post_, Sheet::Kind::offers, level + 1, level + 1);
+  }
+
+  void take_offers(const Sheet& sheet) {
+    const Vertex owned = step_.block().owned;
+    auto& pending = waves_.pending;
+    for (std::size_t w = 0, count = sheet.count<Marks::Word>(owned / per_word + 1); w < count;
+         ++w) {
+      const auto first = static_cast<Vertex>((sheet.first + w) * per_word);
+      auto* end = pending.extend(per_word);
+      for (auto left = Marks::below(sheet.item<Marks::Word>(w), first, owned); left != 0;
+           left &= left - 1) {
+        const Vertex v = first + static_cast<Vertex>(std::countr_zero(left));
+        *end = {sheet.tag, v};
+        end += sheet.tag < labels_[v] ? 1 : 0;
+        labels_[v] = std::min(labels_[v], sheet.tag);
+      }
+      pending.resize(static_cast<std::size_t>(end - pending.data()));
+    }
   }
 
   /// Finds the level after the marked one, and goes on from that for as long as it is dense.
@@ -129,7 +176,7 @@ class Puller {
             arcs += graph.degree(v);
           });
       std::swap(marks_, found_);
-      if (!is_dense(level, arcs)) return list(level, graph.block().owned);
+      if (!is_dense(arcs)) return list(level, graph.block().owned);
     } while (hand_on(level));
   }
 
@@ -139,6 +186,7 @@ class Puller {
   Waves<Hops>& waves_;
   Marks& marks_;
   Marks& found_;
+  SheetDrafts<Marks::Word>& drafts_;
   Hops first_untaken_ = 0;  ///< What is left of a level that was taken is followed edge by edge.
   std::size_t unexplored_;  ///< The most arcs that a look from below would read.
 };

@@ -6,6 +6,9 @@
 // it as a bitmap, to its neighbours and to itself, and in the next round each of them looks from
 // below once, for all of the bitmaps together. A block that is running ahead of the others looks
 // at once, and follows only the edges of the level's boundary vertices.
+//
+// A level that is large, but not that large, is pushed: its edges are followed into a bitmap, and
+// each owner is offered its part of that.
 #pragma once
 
 #include "blockgraph/program/sheets.hpp"

@@ -9,7 +9,7 @@
 namespace blockgraph {
 
 struct Sheet {
-  enum class Kind : std::uint32_t { items, level, bookmark };
+  enum class Kind : std::uint32_t { items, level, bookmark, offers };
 
   Kind kind = Kind::items;
   std::uint32_t tag = 0;

@@ -13,10 +13,41 @@
 #include "blockgraph/graph/block.hpp"
 #include "blockgraph/program/report.hpp"
 #include "blockgraph/support/opaque.hpp"
+#include "blockgraph/support/wide_vectors.hpp"
 
 namespace blockgraph {
 
 namespace detail {
+
+/// Lists the labels from `floor` and below `limit`. Returns how many that are reached lie above.
+template <class Label, class Entry>
+WITH_WIDE_VECTORS std::size_t list_between(std::span<const Label> labels, const Label floor,
+                                           const Label limit, Buffer<Entry>& entries) {
+  constexpr std::size_t batch = 512;
+  std::uint32_t left = 0;
+  for (std::size_t first = 0; first < labels.size(); first += batch) {
+    // The comparisons are vectorised, and their answers are then read eight at a time.
+    std::array<std::uint8_t, batch> is_listed{};
+    const Label* const some = labels.data() + first;
+    for (std::size_t i = 0, count = std::min(batch, labels.size() - first); i < count; ++i) {
+      is_listed[i] = (some[i] >= floor) & (some[i] < limit);
+      left += (some[i] >= limit) & (some[i] != unreached<Label>);
+    }
+    for (std::size_t i = 0; i < batch; i += 64) {
+      std::uint64_t bits = 0;
+      for (std::size_t part = 0; part < 64; part += 8) {
+        std::uint64_t eight = 0;
+        std::memcpy(&eight, &is_listed[i + part], sizeof eight);
+        bits |= (eight * 0x0102040810204080 >> 56) << part;
+      }
+      for (; bits != 0; bits &= bits - 1) {
+        const auto v = static_cast<Vertex>(first + i + std::countr_zero(bits));
+        entries.push_back({labels[v], v});
+      }
+    }
+  }
+  return left;
+}
 
 /// The vertices whose edges are still to be followed. An entry is stale once its label has fallen.
 template <class Label>
@@ -121,31 +152,8 @@ struct Waves {
 
   /// Moves the ceiling up to `limit`. Returns how many labels are left above it.
   std::size_t list_below(const Label limit) {
-    constexpr Vertex batch = 512;
-    const Label floor = std::exchange(ceiling, limit);
-    std::uint32_t left = 0;
-    for (Vertex first = 0; first < block->size(); first += batch) {
-      // The comparisons are vectorised, and their answers are then read eight at a time.
-      std::array<std::uint8_t, batch> is_listed{};
-      const Label* const some = labels + first;
-      for (std::size_t i = 0, count = std::min(batch, block->size() - first); i < count; ++i) {
-        is_listed[i] = (some[i] >= floor) & (some[i] < limit);
-        left += (some[i] >= limit) & (some[i] != unreached<Label>);
-      }
-      for (Vertex i = 0; i < batch; i += 64) {
-        std::uint64_t bits = 0;
-        for (Vertex part = 0; part < 64; part += 8) {
-          std::uint64_t eight = 0;
-          std::memcpy(&eight, &is_listed[i + part], sizeof eight);
-          bits |= (eight * 0x0102040810204080 >> 56) << part;
-        }
-        for (; bits != 0; bits &= bits - 1) {
-          const Vertex v = first + i + static_cast<Vertex>(std::countr_zero(bits));
-          pending.push_back({labels[v], v});
-        }
-      }
-    }
-    return left;
+    return list_between(std::span{labels, block->size()}, std::exchange(ceiling, limit), limit,
+                        pending);
   }
 
   void note_if_shared(Entry entry) {
