@@ -1,6 +1,9 @@
 #include "blockgraph/program/inner_triangles.hpp"
 
-#include "blockgraph/program/sweeps.hpp"
+#include <bit>
+#include <cstring>
+#include <numeric>
+
 #include "blockgraph/support/wide_vectors.hpp"
 
 namespace blockgraph {
@@ -10,47 +13,42 @@ constexpr std::uint32_t least_hub_degree = 64;
 
 struct Counting {
   Buffer<std::uint32_t> counts;
-  Buffer<std::uint16_t> rows;
   Buffer<Vertex> spilled;
   Buffer<std::uint8_t> worths;  ///< All zero between uses.
 };
 
-/// Compares the neighbours of all of a vertex's neighbours with its own, with no branch. It is
+/// Looks for each of a vertex's neighbours in the slots of those before it, with no branch. It is
 /// right unless one of them spills.
-template <std::size_t Width>
-void count_by_slots(const View& graph, Counting& work) {
-  constexpr Vertex batch = 32;
-  const Vertex owned = graph.block().owned;
-  const auto none = static_cast<std::uint16_t>(owned);
-  work.rows.resize((owned + 1) * Width);
-  std::uint16_t* const rows = work.rows.data();
-  copy_slots(graph, 0, owned, none, rows);
-  std::fill_n(rows + owned * Width, Width, none);
-  alignas(64) std::array<std::array<std::uint16_t, Width * Width>, batch> gathered;
-  for (Vertex first = graph.block().boundary; first < owned; first += batch) {
-    const Vertex count = std::min(batch, owned - first);
-    for (std::size_t i = 0; i < count; ++i) {
-      for (std::size_t slot = 0; slot < Width; ++slot)
-        std::memcpy(&gathered[i][slot * Width], rows + rows[(first + i) * Width + slot] * Width,
-                    Width * sizeof none);
+template <class Row>
+void count_by_slots(const View& graph, std::uint32_t* counts) {
+  constexpr std::size_t width = sizeof(Row) / sizeof(std::uint16_t);
+  const std::uint16_t* const slots = graph.arcs().slots.data();
+  const auto row_of = [=](std::size_t v) {
+    Row row;
+    std::memcpy(&row, slots + v * width, sizeof row);
+    return row;
+  };
+  for (std::size_t v = graph.block().boundary, owned = graph.block().owned; v < owned; ++v) {
+    __builtin_prefetch(slots + std::min(v + 512, owned) * width);
+    // A spare slot holds the vertex itself. With all bits set, it matches nothing.
+    const Row sought = row_of(v) | (row_of(v) == static_cast<std::uint16_t>(v));
+    Row found{};
+#pragma GCC unroll 8
+    for (std::size_t first = 0; first + 1 < width; ++first) {
+      const Row far = row_of(slots[v * width + first]);
+#pragma GCC unroll 8
+      for (std::size_t second = first + 1; second < width; ++second) found -= far == sought[second];
     }
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::uint16_t* own = rows + (first + i) * Width;
-      std::uint16_t twice = 0;
-#pragma GCC unroll 1
-      for (const std::uint16_t far : gathered[i]) {
-        std::uint16_t distance = UINT16_MAX;
-        for (std::size_t slot = 0; slot < Width; ++slot)
-          distance = std::min(distance, static_cast<std::uint16_t>(far ^ own[slot]));
-        twice += static_cast<std::uint16_t>((distance == 0) & (far != none));
-      }
-      work.counts[first + i] = twice / 2;
-    }
+    const auto words = std::bit_cast<std::array<std::uint64_t, width / 4>>(found);
+    counts[v] = std::reduce(words.begin(), words.end()) * 0x0001000100010001 >> 48;
   }
 }
 
-WITH_WIDE_VECTORS void count_interior(const View& graph, Counting& work) {
-  graph.arcs().width == 4 ? count_by_slots<4>(graph, work) : count_by_slots<8>(graph, work);
+WITH_WIDE_VECTORS void count_interior(const View& graph, std::uint32_t* counts) {
+  using Row4 [[gnu::vector_size(8)]] = std::uint16_t;
+  using Row8 [[gnu::vector_size(16)]] = std::uint16_t;
+  graph.arcs().width == 4 ? count_by_slots<Row4>(graph, counts)
+                          : count_by_slots<Row8>(graph, counts);
 }
 
 /// A triangle is met from each of its other corners or, at a boundary vertex, each interior one.
@@ -82,7 +80,7 @@ std::span<const std::uint32_t> inner_triangles(const BlockStep& step) {
   }
   work.counts.resize(graph.block().owned);
   work.worths.resize(graph.size(), 0);
-  count_interior(graph, work);
+  count_interior(graph, work.counts.data());
   graph.count_scanned(num_edges(graph));
   const auto recount = [&](Vertex v) { work.counts[v] = count_by_lists(graph, v, work.worths); };
   for (const Vertex v : graph.boundary()) recount(v);
