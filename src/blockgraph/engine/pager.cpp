@@ -1,5 +1,7 @@
 #include "blockgraph/engine/pager.hpp"
 
+#include <atomic>
+
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -82,11 +84,15 @@ Pager::Pager(const BlockGraph& graph, const Needs& needs, const Ranks& ranks, do
   if (is_limited()) find_headroom(threads);
   release();
   part_mappings(graph, needs, ranks);
+  // A check maps other ranks' blocks along with its own, so a rank gives pages back more often.
+  const std::size_t between_releases = graph.blocks.size() / ranks.size / 32 + 1;
+  std::atomic<std::size_t> checked = 0;
   const auto check = [&](std::size_t index, unsigned /*thread*/) {
     const Block& block = graph.blocks[index];
     if (!ranks.holds(block.index)) return;
     admit(block);
     graph.integrity->check_block(block.index, needs);
+    if (ranks.size > 1 && ++checked % between_releases == 0) release();
   };
   if (is_limited() || graph.graph.edge_count() < few_arcs) {
     for (std::size_t index = 0; index < graph.blocks.size(); ++index) check(index, 0);
