@@ -27,8 +27,8 @@ struct PageRankDelta : Program<double, double, Buffer<double>, Sums> {
   double tolerance;
   double damping;
   explicit PageRankDelta(Params& p)
-      : tolerance{p.real("tolerance", "the most that the ranks' errors add up to", 1e-8,
-                         {1e-13, 1})},
+      : tolerance{
+            p.real("tolerance", "the most that the ranks' errors add up to", 1e-8, {1e-13, 1})},
         damping{p.real("damping", "the chance of following an edge", 0.85, {0, 0.999})} {}
 
   void compute(Step& step) const {

@@ -28,7 +28,7 @@ struct Grouping {
 
   std::vector<std::uint32_t> members(std::uint32_t group) const {
     std::vector<std::uint32_t> all(std::min(width, buckets - group * width));
-    std::iota(all.begin(), all.end(), group * width);
+    std::ranges::iota(all, group * width);
     return all;
   }
 };
@@ -70,7 +70,7 @@ void pack_by_ties(Packing& packing, const Summary& summary, const RoutePlan& pla
     if (weights[g] > 0 && weights[g] <= cap / 2) {
       whole.push_back(g);
     } else {
-      std::ranges::copy(groups.members(g), std::back_inserter(broken));
+      broken.append_range(groups.members(g));
     }
   }
   packing.place_evenly(std::move(broken));

@@ -34,7 +34,7 @@ class Replicas {
   }
   void add(Id v, BlockIndex block) {
     Entry& entry = entries_[rank(v)];
-    if (std::ranges::count(of(v), block) == 0) blocks_[entry.first + entry.count++] = block;
+    if (!std::ranges::contains(of(v), block)) blocks_[entry.first + entry.count++] = block;
   }
 
  private:

@@ -42,8 +42,7 @@ class Diagram {
       cell_of_[v] = no_cell;
       --kept;
     }
-    std::ranges::replace_if(
-        sizes_, [&](std::uint64_t size) { return size > largest_; }, 0);
+    std::ranges::replace_if(sizes_, [&](std::uint64_t size) { return size > largest_; }, 0);
     return kept;
   }
 

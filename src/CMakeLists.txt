@@ -4,7 +4,7 @@ configure_file(blockgraph/version.hpp.in include/blockgraph/version.hpp)
 add_library(blockgraph_headers INTERFACE)
 add_library(blockgraph::plugin ALIAS blockgraph_headers)
 set_target_properties(blockgraph_headers PROPERTIES EXPORT_NAME plugin)
-target_compile_features(blockgraph_headers INTERFACE cxx_std_20)
+target_compile_features(blockgraph_headers INTERFACE cxx_std_23)
 target_link_libraries(blockgraph_headers INTERFACE Boost::headers)
 target_include_directories(blockgraph_headers INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>

@@ -54,4 +54,5 @@ std::string message_of(const std::function<void()>& action) {
   CHECK(doctest::String{blockgraph::tests::message_of<E>([&] { (void)(expression); }).c_str()} == \
         doctest::Contains{std::string{text}.c_str()})
 
-#define TEST_ON_DATA(name) TEST_CASE((name)*doctest::skip(blockgraph::tests::data_folder().empty()))
+#define TEST_ON_DATA(name) \
+  TEST_CASE((name) * doctest::skip(blockgraph::tests::data_folder().empty()))

@@ -120,7 +120,7 @@ class BoundaryBuilder {
     Narrowing narrow;
     Buffer<Distance> distances{block.size()};
     std::vector<Vertex> boundary(rows == 0 ? 0 : block.boundary);
-    std::iota(boundary.begin(), boundary.end(), 0);
+    std::ranges::iota(boundary, 0);
     for (const auto& columns :
          {boundary, plan_.has_table ? landmarks_of(step, distances) : std::vector<Vertex>{}}) {
       for (const Way way : both_ways) {

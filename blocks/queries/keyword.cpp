@@ -187,9 +187,8 @@ class KeywordSearch : public QueryProgram<Keywords, Row, Offer, Labels, RootCoun
 
   void keep_best(std::vector<Root>& roots) const {
     const std::size_t kept = std::min(top_, roots.size());
-    std::ranges::partial_sort(roots, roots.begin() + kept, {}, [](const Root& root) {
-      return std::pair{root.hops, root.id};
-    });
+    std::ranges::partial_sort(roots, roots.begin() + kept, {},
+                              [](const Root& root) { return std::pair{root.hops, root.id}; });
     roots.resize(kept);
   }
 

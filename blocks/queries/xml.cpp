@@ -32,8 +32,8 @@ class XmlSearch : public QueryProgram<Keywords, Roles, Roles, Nothing, Nothing, 
   static Roles combine(Roles a, Roles b) { return a | b; }
 
   explicit XmlSearch(QuerySetup& setup)
-      : semantics_{setup.choice("semantics", "which elements answer",
-                                {"slca", "elca", "maxmatch"})},
+      : semantics_{
+            setup.choice("semantics", "which elements answer", {"slca", "elca", "maxmatch"})},
         graph_{setup.graph()},
         document_{setup} {}
 
@@ -79,7 +79,7 @@ class XmlSearch : public QueryProgram<Keywords, Roles, Roles, Nothing, Nothing, 
     std::vector<Element> tree{root};
     for (std::size_t i = 0; i < tree.size(); ++i) {
       step.found({tree[i], root});
-      std::ranges::copy(matches.best_children(tree[i]), std::back_inserter(tree));
+      tree.append_range(matches.best_children(tree[i]));
     }
     step.count_touched(tree.size() - 1);
   }

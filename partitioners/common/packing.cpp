@@ -33,7 +33,7 @@ void Packing::place_evenly(std::vector<std::uint32_t> items) {
 
 void Packing::place_all_evenly() {
   std::vector<std::uint32_t> all(size());
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   place_evenly(std::move(all));
 }
 
@@ -69,7 +69,7 @@ RouteTable place_near_readers(const Packing& packing, const Summary& summary,
       read[table.block_of_bucket[bucket] * readers + reader] += summary.arcs[reader][bucket];
   }
   std::vector<BlockIndex> next_number(readers);
-  std::iota(next_number.begin(), next_number.end(), 0);
+  std::ranges::iota(next_number, 0);
   std::vector<BlockIndex> numbers;
   for (BlockIndex block = 0; block < plan.blocks; ++block) {
     const auto claim = [&](std::size_t reader) {

@@ -30,7 +30,7 @@ class Clustering {
     // stretches keeps memory streaming.
     const auto shuffled = [&](std::uint32_t count) {
       std::vector<std::uint32_t> order(count);
-      std::iota(order.begin(), order.end(), 0);
+      std::ranges::iota(order, 0);
       Random random{seed};
       for (std::uint32_t first = 0; first < count; first += stages) {
         std::span stretch{order.data() + first, stages};

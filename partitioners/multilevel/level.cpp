@@ -112,7 +112,7 @@ Level contract(const Level& level, Labels& clusters) {
 
 Level without_parallels(const Level& level) {
   Labels alone{level.size()};
-  std::iota(alone.begin(), alone.end(), 0);
+  std::ranges::iota(alone, 0);
   return contract(level, alone);
 }
 

@@ -95,7 +95,7 @@ class Splitter {
         arcs <= std::max(few_arcs, total_arcs_ / ranks_.size / 4))
       return split_on_one_rank(slice);
     Labels labels{slice.total};
-    std::iota(labels.begin(), labels.end(), 0);
+    std::ranges::iota(labels, 0);
     const std::uint32_t clusters = find_clusters(slice, labels, total_weight_ / goal * 2);
     const Slice coarse = contract(slice, labels, clusters);
     // Coarser levels are split with only this rank's labels in memory.

@@ -10,4 +10,4 @@ set_target_properties(blockgraph_cli PROPERTIES
   OUTPUT_NAME blockgraph
   EXPORT_NAME cli
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-  INSTALL_RPATH "$ORIGIN/${library_folder}")
+  INSTALL_RPATH "$ORIGIN/${library_folder};$ORIGIN/${library_folder}/blockgraph")

@@ -13,7 +13,7 @@ Words candidates(const Command& command, const Words& earlier, const std::string
   const Words& programs = names[command.asks_queries ? "query.kind" : "program.name"];
   if (typed.starts_with('-')) {
     // Completing a word must not run a plugin's code, so a job file is not opened.
-    const bool names_program = !earlier.empty() && std::ranges::count(programs, earlier[0]) > 0;
+    const bool names_program = !earlier.empty() && std::ranges::contains(programs, earlier[0]);
     Words flags;
     for (const Flag& flag : flags_of(command, names_program ? Words{earlier[0]} : Words{}))
       flags.push_back("--" + flag.name);

@@ -101,8 +101,7 @@ class Parser {
     const std::string name = flag.substr(flag.find("--") + 2);
     if (is_switch) {
       flags_.push_back(flag);
-      app_.add_flag_callback(
-          flag, [this, name] { invocation_.options[name] = "true"; }, help);
+      app_.add_flag_callback(flag, [this, name] { invocation_.options[name] = "true"; }, help);
       return;
     }
     add_value(flag, help, "VALUE", [this, name](const Words& values) {
@@ -198,8 +197,8 @@ std::vector<Parameter> parameters_for(const Command& command, Words words) {
   const auto programs = registered_programs();
   const auto kinds = registered_kinds();
   const auto named = std::ranges::find_if(first.operands, [&](const std::string& word) {
-    return is_job_file(word) || std::ranges::find(kinds, word, &QueryKind::name) != kinds.end() ||
-           std::ranges::find(programs, word, &ProgramEntry::name) != programs.end();
+    return is_job_file(word) || std::ranges::contains(kinds, word, &QueryKind::name) ||
+           std::ranges::contains(programs, word, &ProgramEntry::name);
   });
   if (named != first.operands.end()) first.operands.erase(first.operands.begin(), named);
   complete(first, command);

@@ -26,8 +26,7 @@ bool is_usable(const std::string& name) {
 std::string for_shell(const fs::path& path) {
   std::string text = path.string();
   if (std::ranges::all_of(text, [](char c) {
-        return std::isalnum(c & 0xff) != 0 ||
-               std::string_view{"/._-"}.find(c) != std::string_view::npos;
+        return std::isalnum(c & 0xff) != 0 || std::string_view{"/._-"}.contains(c);
       }))
     return text;
   return "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";

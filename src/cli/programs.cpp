@@ -15,7 +15,7 @@ namespace {
 
 std::string usage(const Parameter& parameter) {
   constexpr std::array placeholders{" ID", " ID[,ID...]", " N", " X", "", " TEXT"};
-  return "--" + flag_of(parameter) + placeholders.at(static_cast<std::size_t>(parameter.kind));
+  return "--" + flag_of(parameter) + placeholders.at(std::to_underlying(parameter.kind));
 }
 
 std::uint64_t count_option(const Invocation& invocation, const std::string& name,
@@ -63,7 +63,7 @@ void describe(const Invocation& invocation) {
     throw UsageError{"name one program; `blockgraph list` shows them."};
   for (const QueryKind& kind : registered_kinds()) {
     if (kind.name != invocation.operands[0] ||
-        std::ranges::count(registered_programs(), kind.name, &ProgramEntry::name) > 0)
+        std::ranges::contains(registered_programs(), kind.name, &ProgramEntry::name))
       continue;
     fmt::print(
         "{}: {}\n\n{}\n  It is a kind for `query` and `serve`. --queries FILE replaces the flags "

@@ -11,7 +11,7 @@ namespace {
 
 void print_schema(const Invocation& invocation) {
   const std::vector<std::string> kinds{"job", "study"};
-  if (invocation.operands.size() != 1 || std::ranges::count(kinds, invocation.operands[0]) == 0)
+  if (invocation.operands.size() != 1 || !std::ranges::contains(kinds, invocation.operands[0]))
     throw UsageError{"name a kind of file: " + alternatives(kinds) + "."};
   Vocabulary known = vocabulary();
   if (invocation.operands[0] == "study") known.study_keys = study_keys();

@@ -34,6 +34,12 @@ install(FILES src/cli/completion.sh RENAME blockgraph
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE)
 
+# Debian 12's C++ library is older than GCC 16's, so the command takes the compiler's along.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6
+                OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(REAL_PATH ${runtime} runtime)
+install(FILES ${runtime} RENAME libstdc++.so.6 DESTINATION ${CMAKE_INSTALL_LIBDIR}/blockgraph)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The blockgraph developers" CACHE STRING "The maintainer of the .deb")
@@ -45,5 +51,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What the project that `blockgraph new` writes is built with.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libboost-dev (>= 1.74)")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, make")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "make")
 include(CPack)

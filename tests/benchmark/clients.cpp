@@ -42,7 +42,7 @@ class Client {
                 std::strtoul(response.c_str() + response.find(length) + length.size(), nullptr, 10);
       }
     }
-    if (response.find("Connection: close") != std::string::npos) socket_.close();
+    if (response.contains("Connection: close")) socket_.close();
     return std::stoi(response.substr(response.find(' '), 4));
   }
 

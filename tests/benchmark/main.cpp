@@ -198,8 +198,8 @@ class Bench {
 void run_all(Options options) {
   if (options.programs.empty()) {
     for (const ProgramEntry& entry : registered_programs()) {
-      if (std::ranges::count(modes_of(entry.name),
-                             mode_names.at(static_cast<std::size_t>(options.mode))) > 0)
+      if (std::ranges::contains(modes_of(entry.name),
+                                mode_names.at(std::to_underlying(options.mode))))
         options.programs.push_back(entry.name);
     }
   }

@@ -20,7 +20,7 @@ double number_after(const std::string& output, std::string_view label) {
 }
 
 Command joined(Command first, const Command& second) {
-  first.insert(first.end(), second.begin(), second.end());
+  first.append_range(second);
   return first;
 }
 
@@ -78,7 +78,7 @@ class Grape final : public Peer {
     };
     if (program == "kcore") return {command("core_decomposition")};
     const Command known{"bfs", "sssp", "wcc", "pagerank", "cdlp", "lcc"};
-    if (std::ranges::count(known, program) == 0) return {};
+    if (!std::ranges::contains(known, program)) return {};
     if (!tuned_) return {joined(command(program), {"--noopt"})};
     if (program == "cdlp" || program == "lcc") return {command(program)};
     const Command automatic =

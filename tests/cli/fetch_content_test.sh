@@ -8,7 +8,7 @@ git -C repository add .
 git -C repository -c user.name=test -c user.email=test@example.org commit -q -m sources
 
 cat >app/CMakeLists.txt <<TEXT
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(app CXX)
 include(FetchContent)
 FetchContent_Declare(blockgraph GIT_REPOSITORY file://$PWD/repository GIT_TAG main)

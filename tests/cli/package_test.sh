@@ -44,7 +44,7 @@ expect 0 $'home to work: 7\nedge ends: 6' examples/embedded/build/embedded
 misuse() {
   printf '#include <blockgraph/program/program.hpp>\nusing namespace blockgraph;\nstruct P : %s;\n%s\n' \
     "$1" 'const auto registered = register_program<P>("p", "");' >misuse.cpp
-  c++ -std=c++20 -fsyntax-only -I "$folder/prefix/include" misuse.cpp 2>log && fail "$1 compiled"
+  c++ -std=c++23 -fsyntax-only -I "$folder/prefix/include" misuse.cpp 2>log && fail "$1 compiled"
   [[ $(grep -c 'error' log) == 1 && $(<log) == *"$2"* && $(wc -l <log) -lt 20 ]] || fail "$(<log)"
 }
 misuse 'Program<int> { void compute(Step&) {} }' 'void compute(Step&) const'

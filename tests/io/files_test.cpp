@@ -105,12 +105,10 @@ TEST_CASE("vertex files are lists or tables") {
 TEST_CASE("results keep users' text as text") {
   const Sandbox box;
   const Names ids = parse_graph("g.csv", "from,to\n=1+1,\"a,\"\"b\"\n-5,007\n").ids;
-  const Table table{ids,
-                    {{"x",
-                      [](Id id) {
-                        return std::array<Cell, 4>{0.1, HUGE_VAL, Cell{}, id_at(2)}[rank(id)];
-                      },
-                      true}}};
+  const Table table{
+      ids,
+      {{"x", [](Id id) { return std::array<Cell, 4>{0.1, HUGE_VAL, Cell{}, id_at(2)}[rank(id)]; },
+        true}}};
   const auto written = [&](TableFormat format) {
     OutputFile file{box / "out"};
     write_table(table, format, file);

@@ -60,7 +60,7 @@ TEST_CASE("no change to one byte of a store can change an answer") {
       const Result result = run(graph, "sssp", {{"source", "b"}}, {.workers = 1});
       REQUIRE("5: " + table_text(result) == expected);
     } catch (const InputError& error) {
-      refused += std::string_view{error.what()}.find("g.blocks") != std::string_view::npos ? 1 : 0;
+      refused += std::string_view{error.what()}.contains("g.blocks") ? 1 : 0;
     }
   }
   CHECK(refused > bytes.size() / 3);

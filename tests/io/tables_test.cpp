@@ -107,8 +107,8 @@ TEST_CASE("a bad row gives its file, its line and its text") {
 
 TEST_CASE("ids that may be slips are pointed out") {
   const auto note = [](const char* text) { return parse_graph("g.txt", text).origin.notes.at(0); };
-  CHECK(note("1 2.0\n2 3.0\n").find("'2.0' and '2' are different") != std::string::npos);
-  CHECK(note("1 2\n2 3\nTotal 4\n").find("such as 'Total'") != std::string::npos);
+  CHECK(note("1 2.0\n2 3.0\n").contains("'2.0' and '2' are different"));
+  CHECK(note("1 2\n2 3\nTotal 4\n").contains("such as 'Total'"));
 }
 
 TEST_CASE("skipped rows are counted") {
@@ -165,7 +165,7 @@ TEST_CASE("an id that loses blanks is pointed out, unless they follow a comma as
   };
   for (const char* rows : {"  lead,x\nlead,y\n", "lead ,x\n", "x,  lead\n"}) {
     CAPTURE(rows);
-    CHECK(notes(rows).at(0).find("g.csv:2: 'lead' in") != std::string::npos);
+    CHECK(notes(rows).at(0).contains("g.csv:2: 'lead' in"));
   }
   for (const char* rows : {"a, b, c\n", "  1,  2\n", "a,b,  c \n", "  \"a\" ,b\n"}) {
     CAPTURE(rows);
@@ -182,9 +182,9 @@ TEST_CASE("a weight's thousands separator is named") {
     return parse_graph("g.csv", "from;to;weight\na;b;" + weight + "\n", {.decimal_comma = false})
         .first_missing_weight.description;
   };
-  CHECK(flaw("1,200.25").find("thousands separator ','") != std::string::npos);
-  CHECK(flaw("1.200.000").find("thousands separator '.'") != std::string::npos);
-  CHECK(flaw("1 200").find("thousands separator ' '") != std::string::npos);
+  CHECK(flaw("1,200.25").contains("thousands separator ','"));
+  CHECK(flaw("1.200.000").contains("thousands separator '.'"));
+  CHECK(flaw("1 200").contains("thousands separator ' '"));
   CHECK(flaw("12 km").ends_with("is not a finite number"));
 }
 

@@ -42,8 +42,7 @@ Settings road_job(const Sandbox& box, const std::string& program) {
 }
 
 bool has_note(const Outcome& outcome, const std::string& text) {
-  return std::ranges::any_of(
-      outcome.notes, [&](const auto& note) { return note.find(text) != std::string::npos; });
+  return std::ranges::any_of(outcome.notes, [&](const auto& note) { return note.contains(text); });
 }
 
 TEST_CASE("every program resumes, in every mode, on other workers, to the undisturbed answer") {

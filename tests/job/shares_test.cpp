@@ -25,7 +25,7 @@ class ThreadRanks final : public Ranks {
     rank = own;
     size = static_cast<unsigned>(table.batches.size());
     first_workers.resize(size + 1);
-    std::iota(first_workers.begin(), first_workers.end(), 0);
+    std::ranges::iota(first_workers, 0);
   }
 
   void exchange(std::vector<Bytes>& batches) override {
@@ -70,8 +70,7 @@ PartitionQuality check_shards(const GraphSource& source, const std::string& meth
   std::vector<BlockGraph> shards(size);
   std::vector<Terms> terms(size);
   CHECK(on_ranks(size, [&](Ranks& ranks) {
-          Prepared prepared = prepare_share(
-              source, {method, 7}, [](Graph&) {}, ranks);
+          Prepared prepared = prepare_share(source, {method, 7}, [](Graph&) {}, ranks);
           prepared.shard->provide(prepared.graph, needs);
           terms[ranks.rank] = graph_terms(prepared.graph, program, ranks);
           shards[ranks.rank] = std::move(prepared.graph);
@@ -144,11 +143,9 @@ TEST_CASE("a bad row in any rank's share is named by its line") {
   text.insert(text.find('\n', text.size() * 4 / 5) + 1, "lonely\n");
   const GraphSource source{{box.write("people.csv", text)}};
   const std::string alone = message_of<InputError>([&] { load(source); });
-  CHECK(alone.find("lonely") != std::string::npos);
-  CHECK(on_ranks(3, [&](Ranks& ranks) {
-          prepare_share(
-              source, {"hash"}, [](Graph&) {}, ranks);
-        }) == alone);
+  CHECK(alone.contains("lonely"));
+  CHECK(on_ranks(3, [&](Ranks& ranks) { prepare_share(source, {"hash"}, [](Graph&) {}, ranks); }) ==
+        alone);
 }
 
 }  // namespace

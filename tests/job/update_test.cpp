@@ -188,7 +188,7 @@ TEST_CASE("a new id that is a stored one but for its .0 is pointed out") {
   const Sandbox box;
   const Update update = update_store(stored_in(box, "from,to\n1,2\n"),
                                      {.add = {box.write("new.csv", "from,to\n1.0,3.0\n")}});
-  CHECK(update.notes.at(0).find("'1.0' and the store's '1'") != std::string::npos);
+  CHECK(update.notes.at(0).contains("'1.0' and the store's '1'"));
 }
 
 }  // namespace

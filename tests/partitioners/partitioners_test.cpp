@@ -122,11 +122,9 @@ TEST_CASE("methods that look at edges cut a road map far less than hashing") {
 TEST_CASE("a partitioner's answer is checked") {
   const Graph graph = parse_graph("g.txt", "1 2\n");
   const auto answering = [&](BlockIndex blocks, std::size_t vertices, BlockIndex block) {
-    return checked_assignment({"mine", "",
-                               [=](const auto&) {
-                                 return Assignment{blocks, {vertices, block}};
-                               }},
-                              {graph, 2});
+    return checked_assignment(
+        {"mine", "", [=](const auto&) { return Assignment{blocks, {vertices, block}}; }},
+        {graph, 2});
   };
   CHECK(answering(2, 2, 1).block_of[0] == 1);
   CHECK_REFUSED(RunError, answering(3, 2, 1), "'mine' made 3 blocks, where 2 were asked for");

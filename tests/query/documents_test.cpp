@@ -309,8 +309,7 @@ TEST_CASE("NODATA is impassable, and a bad point says what is wrong with it") {
   CHECK(answers.distance() == infinity);
   CHECK(answers.tally.problems.at(0).ends_with(
       ":2: the start 1045, 2045 is on NODATA, in row 5 and column 5 of the grid"));
-  CHECK(answers.tally.problems.at(1).find(":3: the goal 1091, 2015 is outside the grid") !=
-        std::string::npos);
+  CHECK(answers.tally.problems.at(1).contains(":3: the goal 1091, 2015 is outside the grid"));
   CHECK_REFUSED(UsageError, ask("terrain", file, "1 2 3 4", {{"query.epsilon", "0"}}),
                 "above zero");
   CHECK_REFUSED(UsageError, ask("terrain", file, "1 2 3 4", {{"query.epsilon", "0.001"}}),

@@ -27,9 +27,7 @@ struct Bench : Sandbox {
   std::uint64_t touched() const { return done.oracle->outcome.result->metrics.total().touched; }
 };
 
-bool has(const std::string& text, const std::string& part) {
-  return text.find(part) != std::string::npos;
-}
+bool has(const std::string& text, const std::string& part) { return text.contains(part); }
 
 /// Queries in a row share their start, which spares the checker.
 std::string random_pairs(const Names& ids, int starts, int goals, Random& random) {

@@ -111,9 +111,8 @@ GraphWords::GraphWords(QuerySetup& setup) : graph_{setup.graph()} {
   literal_lines_ = find_attribute(graph_->graph.vertex_attributes, rdf_attribute::literals);
   if (literal_lines_ != nullptr && graph_->integrity)
     graph_->integrity->check_attribute(*literal_lines_);
-  const Index index = setup.index({"keyword", 1, ""}, [&] {
-    return Builder{*graph_, literal_lines_}.build();
-  });
+  const Index index =
+      setup.index({"keyword", 1, ""}, [&] { return Builder{*graph_, literal_lines_}.build(); });
 
   const std::size_t vertices = graph_->graph.vertex_count();
   literals_ = index.part<Literal>(Vocabulary::parts);

@@ -1,6 +1,7 @@
 #include "blocks/queries/text/split_words.hpp"
 
 #include <array>
+#include <cstdint>
 #include <string>
 
 #include <unicode/normalizer2.h>

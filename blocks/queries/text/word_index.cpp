@@ -10,7 +10,7 @@ Syntax line_of_keywords() { return {{{"keywords", "the words that an answer must
 std::vector<std::string> keywords_of(const Question& question) {
   std::vector<std::string> words;
   split_words(question.text(), [&](std::string_view word) {
-    if (std::ranges::find(words, word) == words.end()) words.emplace_back(word);
+    if (!std::ranges::contains(words, word)) words.emplace_back(word);
     if (words.size() > most_keywords)
       throw BadQuery{BadQuery::Fault::malformed,
                      "a query may have at most " + counted(most_keywords, "word") + ". Drop some"};

@@ -66,7 +66,7 @@ Buffer<Document::Node> Document::build_tree(const Graph& graph) const {
   const Element count = graph.vertex_count();
   require_document(graph, graph.edge_count() + 1 == count &&
                               graph.ids.text(count - 1) == std::to_string(count) &&
-                              std::ranges::count(tags_.codes, absent) == 0);
+                              !std::ranges::contains(tags_.codes, absent));
   Buffer<Node> nodes{count, {count, count}};
   for (std::size_t row = 0; row < graph.edge_count(); ++row)
     nodes[rank(graph.targets[row])].parent = rank(graph.sources[row]);

@@ -52,7 +52,7 @@ void ActiveRun::write_sections(std::vector<Bytes>& batches) {
     run_->pack_total(status_);
     if (at_limit()) {
       std::vector<BlockIndex> active = posted_.blocks();
-      std::ranges::copy(ready_.blocks(), std::back_inserter(active));
+      active.append_range(ready_.blocks());
       encode(status_, active);
     }
   }
@@ -101,8 +101,7 @@ void ActiveRun::read_section(Decoder& in, Status& all) {
     all.least_key = std::min(all.least_key, in.read<double>());
   }
   run_->merge_total(in);
-  if (at_limit())
-    std::ranges::copy(in.read<std::vector<BlockIndex>>(), std::back_inserter(all.active));
+  if (at_limit()) all.active.append_range(in.read<std::vector<BlockIndex>>());
   if ((flags & has_findings) != 0 && seat_.rank == 0)
     findings_.append(in.take(in.read<std::uint64_t>()));
   if ((flags & has_mail) == 0) return;

@@ -52,11 +52,11 @@ Ends copies_as_ends(const BlockGraph& cut) {
     }
   });
   Buffer<std::uint32_t> positions{starts.back()};
-  std::iota(positions.begin(), positions.end(), 0);
+  std::ranges::iota(positions, 0);
   return {std::move(sources), std::move(targets), std::move(positions), std::move(starts)};
 }
 
-void add_whole_degrees(BlockGraph& cut, Adjacency Block::*side, const Arena& arena) {
+void add_whole_degrees(BlockGraph& cut, Adjacency Block::* side, const Arena& arena) {
   const auto degree = [&](Address at) {
     const auto& offsets = (cut.blocks[at.block].*side).offsets;
     return offsets[at.vertex + 1] - offsets[at.vertex];
@@ -74,7 +74,7 @@ void add_whole_degrees(BlockGraph& cut, Adjacency Block::*side, const Arena& are
 
 /// Sorts the table's edges by the position of their start, which makes each block's arcs one slice.
 template <class Weight>
-void lay_out(BlockGraph& cut, Adjacency Block::*side, const Array<Weight>& weights,
+void lay_out(BlockGraph& cut, Adjacency Block::* side, const Array<Weight>& weights,
              const Needs& needs) {
   const Graph& graph = cut.table();
   const bool both_ways = !graph.directed();
@@ -150,7 +150,7 @@ void lay_out(BlockGraph& cut, Adjacency Block::*side, const Array<Weight>& weigh
   if (cut.vertex_cut) add_whole_degrees(cut, side, arena);
 }
 
-void provide_side(BlockGraph& cut, Adjacency Block::*side, Needs needs) {
+void provide_side(BlockGraph& cut, Adjacency Block::* side, Needs needs) {
   bool lacking = false;
   bool has_weights = false;
   for (const Block& block : cut.blocks) {
@@ -166,7 +166,7 @@ void provide_side(BlockGraph& cut, Adjacency Block::*side, Needs needs) {
   std::visit([&](const auto& weights) { lay_out(cut, side, weights, needs); }, cut.graph.weights);
 }
 
-void provide_tiles(BlockGraph& cut, Adjacency Block::*side) {
+void provide_tiles(BlockGraph& cut, Adjacency Block::* side) {
   parallel_for(cut.blocks.size(), [&](std::size_t b, unsigned /*thread*/) {
     Block& block = cut.blocks[b];
     Adjacency& arcs = block.*side;

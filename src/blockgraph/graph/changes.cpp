@@ -11,8 +11,8 @@ AssignedGraph with_changes(const BlockGraph& base, const Changes& changes) {
   const Graph& table = base.table_with_attributes();
   Merged merged = merge(table, changes.removed_rows, changes.removed_vertices, changes.added);
   const Graph& graph = merged.graph;
-  if (!changes.removed_vertices.empty() && (std::ranges::count(graph.sources, no_id) > 0 ||
-                                            std::ranges::count(graph.targets, no_id) > 0)) {
+  if (!changes.removed_vertices.empty() && (std::ranges::contains(graph.sources, no_id) ||
+                                            std::ranges::contains(graph.targets, no_id))) {
     throw InputError{
         "the store " + table.origin.name +
         " is damaged: it has an edge of a removed vertex. Rebuild it with `blockgraph partition`."};

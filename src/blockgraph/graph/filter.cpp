@@ -163,8 +163,7 @@ void restrict_by(const Weights& weights, const Condition& condition, Buffer<bool
   std::vector<std::string> names;
   if (condition.scope != Scope::vertex) names = graph.origin.edge_columns;
   if (condition.scope != Scope::edge) {
-    names.insert(names.end(), graph.origin.vertex_columns.begin(),
-                 graph.origin.vertex_columns.end());
+    names.append_range(graph.origin.vertex_columns);
   }
   throw UsageError{fmt::format("the filter names {}, but {} has no such attribute. {}",
                                quote(condition.attribute), graph.origin.name,

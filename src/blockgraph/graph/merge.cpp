@@ -35,7 +35,7 @@ MergedNames merge_names(const Names& first, List dropped, const Names& second) {
   Names::Digits digits;
   for (std::uint32_t i = 0; i < second.count; ++i)
     merged.second.push_back(first.find(second.view(i, digits)).value_or(absent));
-  if (dropped.empty() && std::ranges::count(merged.second, absent) == 0) {
+  if (dropped.empty() && !std::ranges::contains(merged.second, absent)) {
     append_range(merged.first, 0, first.count);
     return merged;
   }

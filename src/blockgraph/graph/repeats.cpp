@@ -115,7 +115,7 @@ void fold_mirrors(Graph& graph) {
       }
     }
   });
-  if (std::ranges::find(marks, true) == marks.end()) return;
+  if (!std::ranges::contains(marks, true)) return;
   const auto rows = split_rows(marks);
   select_edges(graph, rows.items);
   graph.mirrors = static_cast<std::uint32_t>(rows[1].size());

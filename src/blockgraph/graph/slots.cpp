@@ -53,8 +53,7 @@ void add_slots(const Block& block, Adjacency& arcs, const Arena& arena) {
   arcs.slot_weights = std::visit(
       [&]<class T>(const Array<T>& weights) -> Weights {
         if (weights.size() != arcs.targets.size()) return weights;
-        return in_slots<T, T>(
-            block, arcs, weights, [](Vertex) { return T{0}; }, arena);
+        return in_slots<T, T>(block, arcs, weights, [](Vertex) { return T{0}; }, arena);
       },
       arcs.weights);
 }

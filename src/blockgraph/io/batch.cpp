@@ -60,7 +60,8 @@ void Batch::clear() {
   for (NameColumn& column : vertex_attributes) column.clear();
   weights.clear();
   two_way.clear();
-  missing_weight = negative_weight = std::nullopt;
+  missing_weight.reset();
+  negative_weight.reset();
   edges_ = weighed_ = 0;
 }
 

@@ -72,8 +72,7 @@ std::string name_of_member(const std::string& member) {
 /// What macOS puts beside each file.
 bool is_resource_fork(const std::string& member) {
   const std::string name = name_of_member(member);
-  return member.find("__MACOSX") != std::string::npos || name.starts_with("._") ||
-         name == ".ds_store";
+  return member.contains("__MACOSX") || name.starts_with("._") || name == ".ds_store";
 }
 
 /// What KONECT and Network Repository put beside the data.

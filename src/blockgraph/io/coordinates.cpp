@@ -51,7 +51,7 @@ struct PointLayout {
 /// Consumes what stands above the rows.
 PointLayout find_point_layout(Input& input) {
   const std::string sample = input.sample();
-  if (sample.starts_with("v ") || sample.find("\nv ") != std::string::npos) return {};
+  if (sample.starts_with("v ") || sample.contains("\nv ")) return {};
   const Preamble preamble = read_preamble(input);
   TableShape shape = sample_table(input, {}, preamble);
   const std::size_t first =
@@ -73,7 +73,7 @@ PointLayout find_point_layout(Input& input) {
       layout.width = header.cells.size();
       // What has no known name takes the columns that are left, in order.
       for (std::size_t i = 0, spare = 0; i < named.size(); ++i) {
-        while (std::ranges::count(named, std::optional{spare}) > 0) ++spare;
+        while (std::ranges::contains(named, std::optional{spare})) ++spare;
         layout.columns[i] = named[i] ? *named[i] : spare++;
       }
     }

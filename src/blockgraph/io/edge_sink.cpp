@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t most_columns = 4096;
 
 void add_once(std::vector<std::string>& list, const std::string& text) {
-  if (std::ranges::find(list, text) == list.end()) list.push_back(text);
+  if (!std::ranges::contains(list, text)) list.push_back(text);
 }
 
 /// The mark between the groups of digits in a number such as `1,200.25` or `1 200`.

@@ -56,7 +56,7 @@ void EdgeSink::settle_direction() {
     return;
   }
   Buffer<std::uint32_t> rows{listed};
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   for (const auto row : two_way_) {
     if (graph_.sources[row] != graph_.targets[row]) rows.push_back(row);
   }

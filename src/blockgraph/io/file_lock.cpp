@@ -24,8 +24,8 @@ FileLock::FileLock(std::filesystem::path path, std::chrono::seconds patience)
     if (!file_) refuse(system_message());
     if (flock(file_.number(), LOCK_EX | LOCK_NB) == 0) {
       // The last holder may have put another file in this one's place.
-      struct stat held {};
-      struct stat named {};
+      struct stat held{};
+      struct stat named{};
       if (fstat(file_.number(), &held) == 0 && stat(path_.c_str(), &named) == 0 &&
           held.st_dev == named.st_dev && held.st_ino == named.st_ino) {
         return;

@@ -45,7 +45,7 @@ std::uint32_t byte_weight(Random& random) { return 1 + random.below(255); }
 
 Buffer<std::uint32_t> shuffled_ids(std::size_t count, Random& random) {
   Buffer<std::uint32_t> ids{count};
-  std::iota(ids.begin(), ids.end(), 0);
+  std::ranges::iota(ids, 0);
   random.shuffle(ids);
   return ids;
 }

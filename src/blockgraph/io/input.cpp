@@ -138,7 +138,7 @@ void Input::refuse_unless_text() {
         "it is encoded as UTF-16. Save it as UTF-8, or convert it with `iconv -f UTF-16 -t "
         "UTF-8`.");
   }
-  if (head.find('\0') != std::string_view::npos) {
+  if (head.contains('\0')) {
     refuse(
         "it holds NUL bytes, so it is binary, or text encoded as UTF-16. Save it as UTF-8 text.");
   }
@@ -178,7 +178,7 @@ std::size_t Input::whole_rows(std::size_t least, const Measure& measure) {
     const std::string_view text = waiting(wanted);
     if (ended_ && !text.empty() && !text.ends_with('\n')) {
       // One LF after bare CRs would make a single line end of them all.
-      if (text.ends_with('\r') && text.find('\n') == std::string_view::npos) {
+      if (text.ends_with('\r') && !text.contains('\n')) {
         std::fill(buffer_.end() - (text.size() - text.find_last_not_of('\r') - 1), buffer_.end(),
                   '\n');
       } else {

@@ -45,7 +45,7 @@ bool seek_share(Input& input, const Dialect& dialect, FileShare share, Ranks& ra
   const std::uint64_t last = boundary(share.to);
   const auto counts =
       ranks.gather(count_rows(input.part(first, last, 1), dialect).value_or(UINT64_MAX));
-  if (std::ranges::count(counts, UINT64_MAX) > 0) return false;
+  if (std::ranges::contains(counts, UINT64_MAX)) return false;
   std::uint64_t line = input.line();
   for (unsigned before = 0; before < ranks.rank; ++before) line += counts[before];
   input = input.part(first, last, line);

@@ -73,7 +73,7 @@ Plan make_plan(const Paths& paths, const ReadOptions& options) {
 
 Paths files_of(const Plan& plan) {
   Paths files = plan.edge_files;
-  files.insert(files.end(), plan.vertex_files.begin(), plan.vertex_files.end());
+  files.append_range(plan.vertex_files);
   if (plan.properties) files.push_back(plan.properties->path);
   return files;
 }

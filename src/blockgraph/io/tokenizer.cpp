@@ -49,7 +49,7 @@ std::size_t length_of_whole_rows(std::string_view text, const Dialect& dialect) 
     if (!starts_field(text, at, dialect.separator)) continue;
     const std::size_t close = closing_quote(text, at);
     const std::string_view field = text.substr(at, close - at);
-    if (close >= length || field.find('\n') != npos || field.find('\r') != npos) {
+    if (close >= length || field.contains('\n') || field.contains('\r')) {
       const std::size_t start = text.find_last_of("\r\n", at) + 1;
       if (start >= spanning_end) spanning_row = start;
       if (close >= length) return spanning_row;
@@ -144,7 +144,7 @@ void Rows::pass_line_end(const char* at) {
 /// In a table of delimited cells "#tag,other" is always a row of data.
 bool Rows::is_comment(const char* at) const {
   if (kind(at) != comment_mark) return false;
-  return !dialect_.is_delimited() || at[1] == ' ' || text().find(dialect_.separator) == npos;
+  return !dialect_.is_delimited() || at[1] == ' ' || !text().contains(dialect_.separator);
 }
 
 /// Reads what looks like a comment as a row, if it fits the table and the dialect says so.

@@ -131,7 +131,7 @@ class TableWriter {
   void append_text(Buffer<char>& out, std::string_view text) {
     if (format_ == TableFormat::jsonl) return append_json(out, text);
     const bool guarded = format_ == TableFormat::csv && !text.empty() &&
-                         "=+-@\t\r"sv.find(text[0]) != std::string_view::npos && !parse_real(text);
+                         "=+-@\t\r"sv.contains(text[0]) && !parse_real(text);
     const bool csv = format_ == TableFormat::csv;
     // Bare, it would be read back without its blanks, or as a comment.
     const bool is_fragile =

@@ -82,8 +82,7 @@ class Examiner {
   bool fails(Counterexample& example) const {
     TestGraph whole = example.graph;
     whole.blocks = {{}};
-    for (const auto& block : example.graph.blocks)
-      std::ranges::copy(block, std::back_inserter(whole.blocks[0]));
+    for (const auto& block : example.graph.blocks) whole.blocks[0].append_range(block);
     try {
       const Result expected = result_of(
           whole, example.arguments,
@@ -121,7 +120,7 @@ class Examiner {
       for (const TestEdge& edge : std::vector{example.graph.edges}) {
         if (is_argument(example, edge.target) || edge.source == edge.target) continue;
         const auto is_present = [&](const auto& block) {
-          return std::ranges::count(block, edge.source) > 0;
+          return std::ranges::contains(block, edge.source);
         };
         const auto is_used = [&](const TestEdge& other) {
           return other.source == edge.source && other.target == edge.target;
@@ -158,7 +157,7 @@ class Examiner {
   bool is_argument(const Counterexample& example, const Name& name) const {
     return std::ranges::any_of(listed_.declared(), [&](const Parameter& parameter) {
       return parameter.names_vertices() &&
-             std::ranges::count(example.arguments.at(parameter.name).values, name.text) > 0;
+             std::ranges::contains(example.arguments.at(parameter.name).values, name.text);
     });
   }
 
@@ -170,7 +169,7 @@ class Examiner {
   }
 
   static void merge_block(TestGraph& graph, std::size_t gone, std::size_t into) {
-    std::ranges::copy(graph.blocks[gone], std::back_inserter(graph.blocks[into]));
+    graph.blocks[into].append_range(graph.blocks[gone]);
     graph.blocks.erase(graph.blocks.begin() + static_cast<std::ptrdiff_t>(gone));
   }
 
@@ -212,7 +211,7 @@ std::string Counterexample::describe(const std::string& program) const {
       run.workers > 1 ? fmt::format(", on {} workers", run.workers) : "",
       mode == Mode::block ? fmt::format(R"("{}")", program)
                           : fmt::format(R"(find_program("{}", Mode::{}))", program,
-                                        mode_names.at(static_cast<std::size_t>(mode))),
+                                        mode_names.at(std::to_underlying(mode))),
       braced(graph.edges, show_edge), braced(graph.blocks, show_block), graph.directed,
       braced(arguments, show_argument), run.schedule == Schedule::eager ? "eager" : "lockstep");
 }

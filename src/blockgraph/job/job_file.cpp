@@ -21,7 +21,7 @@ std::vector<std::string> keys_under(const std::string& prefix) {
     if (!key.name.starts_with(prefix)) continue;
     const std::string word =
         key.name.substr(prefix.size(), key.name.find('.', prefix.size()) - prefix.size());
-    if (std::ranges::find(words, word) == words.end()) words.push_back(word);
+    if (!std::ranges::contains(words, word)) words.push_back(word);
   }
   return words;
 }

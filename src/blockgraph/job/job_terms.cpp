@@ -35,7 +35,7 @@ void add_inputs(Terms& terms, const Paths& files, Ranks& ranks) {
   constexpr std::uint64_t end_bytes = 4096;
   std::vector<std::array<std::uint64_t, 3>> identities;
   for (const fs::path& file : files) {
-    struct stat status {};
+    struct stat status{};
     if (file == "-" || (stat(file.c_str(), &status) == 0 && !S_ISREG(status.st_mode))) {
       throw UsageError{fmt::format("ranks cannot share {}, which is a stream. Save it as a file.",
                                    file == "-" ? "standard input" : printable(file.string()))};
@@ -99,7 +99,7 @@ class Digest {
 
 Terms program_terms(const Job& job, const ProgramEntry& entry, const Params& params) {
   Terms terms{{"program.name", entry.name},
-              {"program.mode", std::string{mode_names.at(static_cast<std::size_t>(entry.mode))}}};
+              {"program.mode", std::string{mode_names.at(std::to_underlying(entry.mode))}}};
   for (const Parameter& parameter : params.declared())
     terms["program." + parameter.name] = fmt::format("{}", fmt::join(parameter.values, ", "));
   if (!job.plugin.empty()) terms["the plugin's checksum"] = file_checksum(job.plugin);
@@ -113,7 +113,7 @@ Terms cluster_terms(const Job& job, Ranks& ranks) {
   Terms terms;
   Paths files = job.graph.recipe ? Paths{} : files_to_read(job.graph.paths, job.graph.options.read);
   for (const auto& [name, setting] : job.settings) {
-    if (name.starts_with(program_prefix) || std::ranges::count(own_affairs, name) > 0) continue;
+    if (name.starts_with(program_prefix) || std::ranges::contains(own_affairs, name)) continue;
     terms[name] =
         names_files(find_key(name)) ? "given" : fmt::format("{}", fmt::join(setting.values, ", "));
   }

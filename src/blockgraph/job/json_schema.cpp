@@ -75,7 +75,7 @@ Json map_of(const Leaves& leaves, const std::string& prefix, bool offers_dotted,
       const std::string name = key.substr(0, end);
       const std::string word = name.substr(prefix.size());
       Json& slot =
-          offers_dotted || word.find('.') == std::string::npos
+          offers_dotted || !word.contains('.')
               ? map["properties"][word]
               : map["patternProperties"]["^" + boost::replace_all_copy(word, ".", "[.]") + "$"];
       if (!slot.is_null()) continue;

@@ -20,8 +20,7 @@ constexpr std::uint32_t vertices_per_worker = 16;
 
 std::vector<Condition> conditions_of(const GraphOptions& options) {
   std::vector<Condition> all;
-  for (const std::string& text : options.filter)
-    std::ranges::copy(parse_conditions(text), std::back_inserter(all));
+  for (const std::string& text : options.filter) all.append_range(parse_conditions(text));
   return all;
 }
 
@@ -176,8 +175,7 @@ Partitioner partitioner_for(const PartitionOptions& options) {
 
 GraphOptions for_partitioner(GraphOptions wanted, const PartitionOptions& options) {
   const auto& axes = options.inputs.axes;
-  std::ranges::copy(axes.empty() ? partitioner_for(options).attributes : axes,
-                    std::back_inserter(wanted.read.attributes));
+  wanted.read.attributes.append_range(axes.empty() ? partitioner_for(options).attributes : axes);
   return wanted;
 }
 

@@ -65,7 +65,7 @@ const std::vector<Key>& job_keys() {
   static const std::vector<Key> keys = [] {
     std::vector<Key> all;
     for (const auto section : {graph_keys, partition_keys, run_keys, cluster_keys, query_keys})
-      std::ranges::copy(section(), std::back_inserter(all));
+      all.append_range(section());
     return all;
   }();
   return keys;

@@ -71,7 +71,7 @@ class EditReader {
     ReadOptions read = options_.read;
     read.all_attributes = true;
     ChangeFile graph = read_change_file(path, read, lists_vertices);
-    std::ranges::copy(graph.origin.notes, std::back_inserter(notes));
+    notes.append_range(graph.origin.notes);
     graph.mirrors.reset();
     if (graph.sources.empty()) return graph;
     match_weights(graph, store_.graph, options_);

@@ -115,8 +115,8 @@ class TreeBuilder final : public YAML::EventHandler {
 
 /// yaml-cpp knows neither a bare CR as a line end, nor a quote that the file ends inside.
 std::string made_plain(std::string text) {
-  if (text.find('\0') != std::string::npos) return text;  // UTF-16, which yaml-cpp decodes.
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  if (text.contains('\0')) return text;  // UTF-16, which yaml-cpp decodes.
+  if (!text.contains('\n')) std::ranges::replace(text, '\r', '\n');
   return text + "\n...\n";
 }
 

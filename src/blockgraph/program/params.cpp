@@ -127,7 +127,7 @@ std::string Params::text(const std::string& name, const std::string& help,
 std::string Params::choice(const std::string& name, const std::string& help,
                            const std::vector<std::string>& choices) {
   std::string chosen = text(name, help + ": " + alternatives(choices), choices.front());
-  if (std::ranges::find(choices, chosen) == choices.end()) {
+  if (!std::ranges::contains(choices, chosen)) {
     refuse(name, fmt::format("must be {}, not {}", alternatives(choices), quote(chosen)));
   }
   return chosen;
@@ -160,7 +160,7 @@ void Params::check_complete(const std::string& program, const std::string& secti
   std::vector<std::string> names;
   for (const Parameter& parameter : declared_) names.push_back(parameter.name);
   for (const auto& [name, argument] : arguments_) {
-    if (std::ranges::find(names, name) != names.end()) continue;
+    if (std::ranges::contains(names, name)) continue;
     throw UsageError{located(
         argument.place, fmt::format("{} has no parameter {}. {}", program, quote(name),
                                     names.empty() ? "It takes none." : suggestion(name, names)))};

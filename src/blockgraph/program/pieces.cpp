@@ -115,7 +115,7 @@ void grow_by_slots(const View& graph, std::span<Piece> patch_of, Buffer<Vertex>&
   std::ranges::fill(patch_of.first(owned), 0);
   for (const Vertex v : queue) patch_of[v] = graph.is_ghost(v) ? unmet_ghost : core_patch;
   queue.resize(owned);
-  std::iota(queue.begin(), queue.end(), 0);
+  std::ranges::iota(queue, 0);
   for (std::size_t faced = 2 * std::size_t{owned} + 1;
        queue.size() > owned / 64 && 8 * queue.size() < 7 * std::exchange(faced, queue.size());) {
     graph.count_scanned(queue.size() * num_edges(graph) / owned);
@@ -160,7 +160,7 @@ Piece core_patches(const View& graph, std::span<Piece> patch_of, Workspace& work
                     : grow_by_arcs(graph, patch_of, work);
   } else {
     work.queue.resize(graph.block().with_arcs());
-    std::iota(work.queue.begin(), work.queue.end(), 0);
+    std::ranges::iota(work.queue, 0);
     graph.count_scanned(work.queue.size());
   }
   const auto lead_of = [&](Vertex v) {

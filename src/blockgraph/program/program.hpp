@@ -62,8 +62,8 @@ constexpr bool well_formed() {
       requires { &P::finish; } &&
       !requires(const P& p, typename P::Step& step) { p.finish(step); }) {
     static_assert(sizeof(P) == 0, "blockgraph: write `void finish(Step&) const`");
-  } else if constexpr ((requires { &P::report; } || !Scalar<typename P::Value>)&&!requires(
-                           const P& p, Report<typename P::Value>& out) { p.report(out); }) {
+  } else if constexpr ((requires { &P::report; } || !Scalar<typename P::Value>) &&
+                       !requires(const P& p, Report<typename P::Value>& out) { p.report(out); }) {
     static_assert(sizeof(P) == 0,
                   "blockgraph: name the result's columns in `void report(Report<Value>&) const`");
   } else if constexpr (!requires(typename P::Total t) {

@@ -34,7 +34,7 @@ std::vector<ProgramEntry> registered_programs() {
 std::vector<std::string> modes_of(const std::string& program) {
   std::vector<std::string> names;
   for (const auto& [mode, entry] : program_registry().require(program, "program", {}))
-    names.emplace_back(mode_names.at(static_cast<std::size_t>(mode)));
+    names.emplace_back(mode_names.at(std::to_underlying(mode)));
   return names;
 }
 

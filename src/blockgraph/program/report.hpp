@@ -10,13 +10,13 @@ namespace blockgraph {
 
 /// The distance of a vertex that nothing reaches.
 template <class T>
-inline constexpr T unreached = std::numeric_limits<T>::has_infinity
-                                   ? std::numeric_limits<T>::infinity()
-                                   : std::numeric_limits<T>::max();
+inline constexpr T unreached =
+    std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity()
+                                         : std::numeric_limits<T>::max();
 
 template <class T>
 concept Scalar = std::is_arithmetic_v<T> || std::is_same_v<T, Int128> || std::is_same_v<T, Id> ||
-    std::is_convertible_v<T, std::string_view> || std::is_same_v<T, Cell>;
+                 std::is_convertible_v<T, std::string_view> || std::is_same_v<T, Cell>;
 
 /// `no_id` is an empty cell.
 template <class T>

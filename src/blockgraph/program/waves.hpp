@@ -239,7 +239,11 @@ struct WaveFrontier {
   void push(Vertex /*v*/) {}
   std::span<const Vertex> queued() const { return {next, last}; }
 
-  void expect(Vertex v) const requires InSmallWorld { __builtin_prefetch(labels + v); }
+  void expect(Vertex v) const
+    requires InSmallWorld
+  {
+    __builtin_prefetch(labels + v);
+  }
   void enter(Vertex v) { here = labels[v]; }
   template <class Weight>
   void reach(Vertex v, Weight weight) {

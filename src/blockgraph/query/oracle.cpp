@@ -75,7 +75,7 @@ std::vector<Parameter> parameters_of(const QueryKind& kind) {
   for (const auto& [name, help] : kind.syntax.fields) all.push_back({name, help});
   QuerySetup setup;
   kind.make(setup);
-  all.insert(all.end(), setup.declared().begin(), setup.declared().end());
+  all.append_range(setup.declared());
   return all;
 }
 
@@ -94,7 +94,7 @@ std::vector<std::string> words_of(const Syntax& syntax, std::vector<std::string>
                       fmt::join(std::span{syntax.words}.subspan(field * each, each), ","),
                       quote(fields[field]))};
     }
-    words.insert(words.end(), parts.begin(), parts.end());
+    words.append_range(parts);
   }
   return words;
 }
@@ -173,9 +173,9 @@ void Oracle::prepare(std::uint64_t queries) {
   for (Parameter& parameter : parameters) {
     if (parameter.name == "method" && !method.empty()) parameter.values = {method};
   }
-  notes.insert(notes.end(), setup.notes.begin(), setup.notes.end());
+  notes.append_range(setup.notes);
   has_local_index_ = !setup.preparations.empty();
-  notes.insert(notes.end(), keeper.notes().begin(), keeper.notes().end());
+  notes.append_range(keeper.notes());
   index_bytes = keeper.bytes();
   (index_bytes > 0 ? outcome.seconds.index : outcome.seconds.load) += watch.lap();
 

@@ -138,7 +138,7 @@ class Scribe {
         words.empty() ? std::vector<std::string>{"query"} : words, 0,
         [this](std::size_t row, std::size_t column) { return cell(rows_[row], column); },
         oracle_.graph().graph.ids};
-    table.columns.insert(table.columns.end(), oracle_.columns().begin(), oracle_.columns().end());
+    table.columns.append_range(oracle_.columns());
     for (first_ = 0; first_ == 0 || first_ < list_.size(); first_ += queries_per_slice) {
       verdicts_.resize(std::min(queries_per_slice, list_.size() - first_));
       rows_.clear();
@@ -170,7 +170,7 @@ class Scribe {
 
   void take_in(std::size_t i) {
     const Verdict& verdict = verdicts_[i];
-    ++tally_.by_status.at(static_cast<std::size_t>(verdict.status));
+    ++tally_.by_status.at(std::to_underlying(verdict.status));
     if (!verdict.is_answered()) {
       if (source_.empty() && verdict.status < Status::timed_out)
         throw InputError{verdict.problem + "."};
@@ -186,8 +186,7 @@ class Scribe {
     for (std::size_t cell = 0; cell < answer.cells.size(); cell += oracle_.columns().size())
       rows_.push_back({i, cell});
     for (const std::string& note : answer.notes) {
-      if (std::ranges::count(tally_.notes, note) > 0 || tally_.notes.size() > most_remarks)
-        continue;
+      if (std::ranges::contains(tally_.notes, note) || tally_.notes.size() > most_remarks) continue;
       tally_.notes.push_back(tally_.notes.size() < most_remarks ? note : "and more like these");
     }
   }
@@ -219,7 +218,7 @@ AnsweredJob answer_on_this_rank(Job job) {
   const QueryKind kind = kind_of(job);
   if (job.verify && !kind.checker)
     throw UsageError{kind.name + " has no serial checker for --verify."};
-  if (job.query.file == "-" && std::ranges::count(job.graph.paths, "-") > 0) {
+  if (job.query.file == "-" && std::ranges::contains(job.graph.paths, "-")) {
     throw UsageError{"the graph and the queries cannot both come from standard input."};
   }
   if (job.output.empty()) job.output = "-";
@@ -237,7 +236,7 @@ AnsweredJob answer_on_this_rank(Job job) {
   if (input) list = read_queries(*input, kind.syntax, oracle.graph().graph.ids);
   seconds.load += watch.lap();
   oracle.prepare(list->size());
-  oracle.notes.insert(oracle.notes.end(), list->notes.begin(), list->notes.end());
+  oracle.notes.append_range(list->notes);
   const Sitting sitting{oracle, *list};
   if (!is_first) return done;
 

@@ -13,9 +13,7 @@ struct QueryTally {
   std::vector<std::string> problems;  ///< Of the first few that were not, with file and line.
   std::vector<std::string> notes;
 
-  std::uint64_t count(Status status) const {
-    return by_status.at(static_cast<std::size_t>(status));
-  }
+  std::uint64_t count(Status status) const { return by_status.at(std::to_underlying(status)); }
   std::uint64_t answered() const { return count(Status::ok) + count(Status::unreachable); }
   std::uint64_t total() const {
     return std::accumulate(by_status.begin(), by_status.end(), std::uint64_t{0});

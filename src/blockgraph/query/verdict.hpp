@@ -17,9 +17,7 @@ enum class Status : std::uint8_t {
 inline constexpr std::array status_names{"ok",        "unreachable", "unknown_vertex", "malformed",
                                          "timed_out", "overloaded",  "failed"};
 
-inline const char* name_of(Status status) {
-  return status_names.at(static_cast<std::size_t>(status));
-}
+inline const char* name_of(Status status) { return status_names.at(std::to_underlying(status)); }
 
 /// What became of one query: its answer, or the reason why it has none.
 struct Verdict {

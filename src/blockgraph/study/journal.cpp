@@ -41,7 +41,7 @@ Paths inputs_of(const Job& job, std::string_view prefix) {
   }
   for (const auto& [key, setting] : job.settings) {
     if (key.starts_with(prefix) && key != "graph.path" && names_files(find_key(key)))
-      inputs.insert(inputs.end(), setting.values.begin(), setting.values.end());
+      inputs.append_range(setting.values);
   }
   const fs::path& coordinates =
       job.partition.inputs.coordinates;  // It may have been found, not named.

@@ -62,7 +62,7 @@ Record cell_record(const Setup& setup, const Repeat& repeat) {
 std::array<std::size_t, 2> middle_repeats(const std::vector<double>& seconds) {
   if (seconds.empty()) return {};
   std::vector<std::size_t> order(seconds.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, {}, [&](std::size_t repeat) { return seconds[repeat]; });
   return {order[(order.size() - 1) / 2], order[order.size() / 2]};
 }
@@ -132,8 +132,7 @@ Record run_record(const Study& study, const Line& line, std::size_t repeat) {
   for (std::size_t i = 0; i < line.labels.size(); ++i)
     record.emplace_back(study.dimensions[i], line.labels[i]);
   record.emplace_back("repeat", count(repeat + 1));
-  record.emplace_back("status",
-                      std::string{statuses[static_cast<std::size_t>(line.result.status)]});
+  record.emplace_back("status", std::string{statuses[std::to_underlying(line.result.status)]});
   record.emplace_back("error", line.result.error);
   append(record,
          {{"verified_against",

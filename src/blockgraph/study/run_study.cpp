@@ -60,7 +60,7 @@ class StudyRun {
 
  private:
   std::map<std::size_t, Indexes> grouped(const Indexes& cells,
-                                         std::size_t StudyCell::*shared) const {
+                                         std::size_t StudyCell::* shared) const {
     std::map<std::size_t, Indexes> groups;
     for (const std::size_t index : cells) groups[study_.cells[index].*shared].push_back(index);
     return groups;
@@ -70,8 +70,7 @@ class StudyRun {
     const Job& job = study_.cells[cells[0]].job;
     LoadedGraph loaded{job.graph};
     auto& attributes = loaded.source.options.read.attributes;
-    for (const std::size_t index : cells)
-      std::ranges::copy(study_.cells[index].attributes, std::back_inserter(attributes));
+    for (const std::size_t index : cells) attributes.append_range(study_.cells[index].attributes);
     const Stopwatch watch;
     if (const auto failure = failure_of([&] { loaded.graph = load(loaded.source); })) {
       for (const std::size_t index : cells) finish(index, *failure);

@@ -79,8 +79,7 @@ class Planner {
       cell.attributes =
           bind_program(program_of(cell.job), cell.job.arguments, nullptr).params.attributes();
       if (!is_store(cell.job.graph)) {
-        std::ranges::copy(for_partitioner({}, cell.job.partition).read.attributes,
-                          std::back_inserter(cell.attributes));
+        cell.attributes.append_range(for_partitioner({}, cell.job.partition).read.attributes);
         cell.job.partition = with_coordinates(cell.job.partition, cell.job.graph);
       }
     } catch (const UsageError& error) {
@@ -115,7 +114,7 @@ class Planner {
   void drop_unread_inputs(Settings& settings) {
     const Job job = job_of(settings);
     if (!job.plugin.empty()) load_plugin(job.plugin);
-    if (std::ranges::count(partitioner_names(), job.partition.method) == 0) return;
+    if (!std::ranges::contains(partitioner_names(), job.partition.method)) return;
     const Partitioner method = find_partitioner(job.partition.method);
     for (const auto& [key, is_read] :
          {std::pair{"partition.file", method.reads_file},

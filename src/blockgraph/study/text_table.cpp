@@ -11,7 +11,7 @@ using Texts = std::vector<std::string>;
 using Escape = std::string (*)(char);
 
 std::string in_markdown(char c) {
-  const bool is_markup = std::string_view{R"(\`*_[]<>|&~$!)"}.find(c) != std::string_view::npos;
+  const bool is_markup = std::string_view{R"(\`*_[]<>|&~$!)"}.contains(c);
   return is_markup ? std::string{'\\', c} : std::string{c};
 }
 
@@ -27,8 +27,7 @@ std::string in_latex(char c) {
     case '[':
     case '*': return {'{', c, '}'};
     default:
-      return std::string_view{"&%$#_{}"}.find(c) == std::string_view::npos ? std::string{c}
-                                                                           : std::string{'\\', c};
+      return !std::string_view{"&%$#_{}"}.contains(c) ? std::string{c} : std::string{'\\', c};
   }
 }
 
@@ -62,8 +61,7 @@ std::string joined(std::span<const std::string> lines) {
 }  // namespace
 
 std::string TextTable::plain() const {
-  return joined(aligned(
-      *this, [](char c) { return std::string{c}; }, "", "  ", ""));
+  return joined(aligned(*this, [](char c) { return std::string{c}; }, "", "  ", ""));
 }
 
 std::string TextTable::markdown() const {

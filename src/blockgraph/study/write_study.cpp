@@ -70,7 +70,7 @@ void claim_folder(const Study& study, const fs::path& folder) {
   for (std::size_t i = 0; i < study.cells.size(); ++i) {
     const Job& job = study.cells[i].job;
     if (study.cells[i].partition != i) continue;
-    std::ranges::copy(inputs_of(job), std::back_inserter(inputs));
+    inputs.append_range(inputs_of(job));
     for (const fs::path& graph : job.graph.paths) check_outside(folder / file_names[0], graph);
   }
   for (const char* name : file_names) check_output_path(folder / name, inputs);

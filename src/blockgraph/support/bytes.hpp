@@ -61,14 +61,13 @@ concept ListsFields = requires {
 template <class T>
 struct AnyBaseOf {
   template <class Base>
-  requires std::is_base_of_v<Base, T> &&(!std::is_same_v<Base, T>)operator Base() const;
+    requires std::is_base_of_v<Base, T> && (!std::is_same_v<Base, T>)
+  operator Base() const;
 };
 
 /// One whose members a structured binding can name.
 template <class T>
-concept PlainStruct = std::is_aggregate_v<T> && !requires {
-  T{AnyBaseOf<T>{}};
-};
+concept PlainStruct = std::is_aggregate_v<T> && !requires { T{AnyBaseOf<T>{}}; };
 
 struct AnyField {
   template <class T>
@@ -123,9 +122,7 @@ auto fields(T& whole) {
 }
 
 template <class T>
-concept TupleLike = requires {
-  std::tuple_size<T>::value;
-};
+concept TupleLike = requires { std::tuple_size<T>::value; };
 
 /// The members of a pair, tuple or struct, as something that `std::apply` accepts.
 template <class T>
@@ -150,8 +147,7 @@ constexpr bool encodable() {
     using Members = std::remove_reference_t<decltype(members(std::declval<T&>()))>;
     return []<std::size_t... I>(std::index_sequence<I...>) {
       return (encodable<std::remove_cvref_t<std::tuple_element_t<I, Members>>>() && ...);
-    }
-    (std::make_index_sequence<std::tuple_size_v<Members>>{});
+    }(std::make_index_sequence<std::tuple_size_v<Members>>{});
   } else {
     return false;
   }

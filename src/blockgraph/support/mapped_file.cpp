@@ -10,7 +10,7 @@ namespace blockgraph {
 
 std::optional<Array<char>> map_file(const std::filesystem::path& path) {
   const Descriptor file{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
-  struct stat status {};
+  struct stat status{};
   if (!file || fstat(file.number(), &status) != 0) return std::nullopt;
   const auto size = static_cast<std::size_t>(status.st_size);
   if (size == 0 || !S_ISREG(status.st_mode)) return Array<char>{};

@@ -73,7 +73,7 @@ std::optional<std::string> likeliest(const std::vector<std::string>& addresses) 
   std::optional<std::string> first;
   for (const std::string& address : addresses) {
     const in_addr_t number = inet_addr(address.c_str());
-    if (std::ranges::count(own, number, &Interface::address) > 0) continue;
+    if (std::ranges::contains(own, number, &Interface::address)) continue;
     const auto is_near = [&](Interface one) { return ((one.address ^ number) & one.mask) == 0; };
     if (std::ranges::any_of(own, is_near)) return address;
     first = first.value_or(address);

@@ -28,7 +28,7 @@ std::optional<std::string> read_rendezvous(const std::string& path) {
   const auto refuse = [&](const std::string& problem) {
     throw UsageError{fmt::format("cannot meet through {}: {}. Name another file.", path, problem)};
   };
-  struct stat status {};
+  struct stat status{};
   if (!file || fstat(file.number(), &status) != 0) refuse(system_message());
   std::string text(4096, '\0');
   text.resize(static_cast<std::size_t>(std::max<std::ptrdiff_t>(0, file.read_some(text))));
@@ -223,7 +223,7 @@ std::vector<std::string> Rendezvous::gather(const std::function<std::string()>& 
 
 bool is_host_and_port(const std::string& rendezvous) {
   const std::size_t colon = rendezvous.rfind(':');
-  return colon != std::string::npos && colon > 0 && rendezvous.find('/') == std::string::npos &&
+  return colon != std::string::npos && colon > 0 && !rendezvous.contains('/') &&
          plain_number(rendezvous.substr(colon + 1)) <= UINT16_MAX;
 }
 

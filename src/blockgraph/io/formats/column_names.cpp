@@ -33,9 +33,9 @@ std::string letters_and_digits(std::string_view name) {
 
 /// `FromNodeId`, `source_id` and `id_src` become `from`, `source` and `src`.
 std::string stem(const std::string& name) {
-  if (const std::string plain = lowercase(name); plain.find(":start_id") != std::string::npos) {
+  if (const std::string plain = lowercase(name); plain.contains(":start_id")) {
     return "source";
-  } else if (plain.find(":end_id") != std::string::npos) {
+  } else if (plain.contains(":end_id")) {
     return "target";
   }
   std::string word = letters_and_digits(name);
@@ -78,7 +78,7 @@ std::optional<EndColumns> numbered_pair(const Cells& names) {
 }
 
 bool is_in(Words words, const std::string& name) {
-  return std::ranges::find(words, letters_and_digits(attribute_name(name))) != words.end();
+  return std::ranges::contains(words, letters_and_digits(attribute_name(name)));
 }
 
 }  // namespace
@@ -103,8 +103,7 @@ bool names_an_end(const std::string& name) {
 std::optional<std::size_t> id_column(const Cells& names) {
   for (std::size_t column = 0; column < names.size(); ++column) {
     const std::string name = lowercase(names[column]);
-    if (name.ends_with(":id") || name.find(":id(") != std::string::npos || name == "~id")
-      return column;
+    if (name.ends_with(":id") || name.contains(":id(") || name == "~id") return column;
   }
   for (const auto* word : {"id", "vertex", "node", "vertexid", "nodeid", "name"}) {
     const auto found = std::ranges::find(names, word, letters_and_digits);
@@ -138,8 +137,8 @@ bool describes_edge(const std::string& name) {
 
 bool implies_direction(const std::string& name) {
   const std::string plain = lowercase(name);
-  return plain == "~from" || plain == "~to" || plain.find(":start_id") != std::string::npos ||
-         plain.find(":end_id") != std::string::npos;
+  return plain == "~from" || plain == "~to" || plain.contains(":start_id") ||
+         plain.contains(":end_id");
 }
 
 std::string id_space(const std::string& name) {

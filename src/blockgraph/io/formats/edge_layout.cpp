@@ -184,8 +184,7 @@ class LayoutFinder {
     if (!layout_.has_dictionaries && options_.format.empty() && !preamble.konect)
       refuse_adjacency(data, width);
     std::string comment = preamble.last_comment;
-    std::ranges::replace_if(
-        comment, [](char c) { return c == ',' || c == ';'; }, ' ');
+    std::ranges::replace_if(comment, [](char c) { return c == ',' || c == ';'; }, ' ');
     if (Cells names = split_line(comment); names.size() == width && ends_named_in(names)) {
       layout_.names = std::move(names);
       return;

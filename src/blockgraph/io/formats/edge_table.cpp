@@ -166,8 +166,7 @@ class EdgeTable {
           layout_.has_header ? "Quote any cell that holds the separator." : adjacency_advice)};
     }
     const char separator = shape_.dialect.separator;
-    if (shape_.dialect.is_delimited() && row.text().find(separator) != std::string_view::npos)
-      Batch::check_id("");
+    if (shape_.dialect.is_delimited() && row.text().contains(separator)) Batch::check_id("");
     throw BadRow{fmt::format(
         "expected two ids, separated by {}. Correct the row; list isolated vertices in a file "
         "for --vertices. {}",

@@ -81,8 +81,7 @@ std::string format_by_content(const std::string& sample) {
   if (first[0].starts_with("<?xml") || first[0].starts_with("<graphml") || first[0] == "<!DOCTYPE")
     return "xml";
   if (starts_like_grid(sample)) return "grid";
-  if (lowercase(first.text().substr(0, 20)).find("%matrixmarket") != std::string::npos)
-    return "mtx";
+  if (lowercase(first.text().substr(0, 20)).contains("%matrixmarket")) return "mtx";
   if (Rows rows{sample, {.comment_marks = "%"}};
       rows.next() && (same_letters(rows[0], "*vertices") || same_letters(rows[0], "*network"))) {
     return "pajek";

@@ -78,7 +78,7 @@ class GridReader {
           fmt::format("the height {} looks like a mark for missing data, but NODATA_value is {}. "
                       "Make them agree.",
                       quote(field), header_.no_data)};
-    } else if (field.find(',') == std::string_view::npos) {
+    } else if (!field.contains(',')) {
       tile += field;
     } else {
       tile += fmt::format("{}", *height);

@@ -19,9 +19,7 @@ const std::vector<std::string> keys{"ncols",     "nrows",       "xllcorner", "yl
                                     "xllcenter", "yllcenter",   "cellsize",  "dx",
                                     "dy",        "nodata_value"};
 
-bool is_key(std::string_view word) {
-  return std::ranges::find(keys, lowercase(word)) != keys.end();
-}
+bool is_key(std::string_view word) { return std::ranges::contains(keys, lowercase(word)); }
 
 /// What must hold of a key's value, or null if it holds.
 const char* broken_rule(const std::string& key, double value) {
@@ -62,7 +60,7 @@ std::string last_unit(std::string_view text) {
   const std::size_t at = text.rfind("unit");
   if (at == std::string_view::npos) return GridShape::unstated;
   const std::string_view name = text.substr(at, text.find_first_of(",\n", at) - at);
-  const auto has = [&](const char* part) { return name.find(part) != std::string_view::npos; };
+  const auto has = [&](const char* part) { return name.contains(part); };
   if (has("foot") || has("feet")) return has("us") ? "us-feet" : "feet";
   if ((has("meter") || has("metre") || has("\"m\"")) && !has("kilo") && !has("centi"))
     return "metres";
@@ -77,7 +75,7 @@ void read_units(const fs::path& grid, GridShape& shape) {
                        !fs::is_regular_file(path.replace_extension(".PRJ"), error)))
     return;
   std::string text = lowercase(Input{path}.take_bytes());
-  const bool has_lines = text.find('[') == std::string::npos;
+  const bool has_lines = !text.contains('[');
   if (const std::size_t at = text.find(has_lines ? "zunits" : "vert"); at != std::string::npos) {
     const std::size_t length = has_lines ? text.find('\n', at) - at : std::string::npos;
     const std::string unit = last_unit(text.substr(at, length));

@@ -25,7 +25,7 @@ void read_banner(Input& input, Header& header) {
   auto words = split_line(lowercase(line));
   words.resize(5);
   const auto is_one_of = [](const std::string& word, std::initializer_list<const char*> known) {
-    return std::ranges::find(known, word) != known.end();
+    return std::ranges::contains(known, word);
   };
   if (!words[0].ends_with("%matrixmarket") || words[1] != "matrix" || words[2] != "coordinate" ||
       !is_one_of(words[3], {"pattern", "integer", "real", "double", "complex"}) ||

@@ -31,10 +31,10 @@ std::vector<SampleRow> sample_rows(const std::string& sample, char separator,
 /// Rows such as `1 2 0,5`, `1 2<TAB>7` and `a b {'x': 1, 'y': 2}` are split by blanks, whatever
 /// else they hold.
 bool starts_with_blank_separated_ids(const SampleRow& row, char separator) {
-  if (row.cells.size() < 3 || (row[0] + row[1]).find(separator) != std::string::npos) return false;
+  if (row.cells.size() < 3 || (row[0] + row[1]).contains(separator)) return false;
   if (separator == '\t')
     return row.text.starts_with(row[0] + " ") && is_numeric(row[0]) && is_numeric(row[1]);
-  return row[2].starts_with('{') || (row[2].find(',') != std::string::npos && is_numeric(row[2])) ||
+  return row[2].starts_with('{') || (row[2].contains(',') && is_numeric(row[2])) ||
          (is_numeric(row[0]) && is_numeric(row[1]) && is_numeric(row[2]));
 }
 
@@ -96,7 +96,7 @@ char detect_separator(const std::string& sample) {
   char best = ' ';
   std::pair<std::size_t, std::size_t> best_counts;
   for (const char separator : {'\t', ';', ',', '|'}) {
-    if (sample.find(separator) == std::string::npos) continue;
+    if (!sample.contains(separator)) continue;
     const auto rows = sample_rows(sample, separator, 1);
     const auto count = static_cast<std::size_t>(
         std::ranges::count_if(rows, [](const SampleRow& row) { return row.cells.size() >= 2; }));
@@ -135,18 +135,17 @@ TableShape sample_table(Input& input, const ReadOptions& options, const Preamble
 }
 
 bool TableShape::has_decimal_comma(std::size_t column, std::size_t first) const {
-  return std::any_of(rows.begin() + static_cast<std::ptrdiff_t>(first), rows.end(),
-                     [&](const SampleRow& row) {
-                       const std::string& cell = row[column];
-                       return cell.find(',') != std::string::npos && is_numeric(cell) &&
-                              !could_group_thousands(cell);
-                     });
+  return std::any_of(
+      rows.begin() + static_cast<std::ptrdiff_t>(first), rows.end(), [&](const SampleRow& row) {
+        const std::string& cell = row[column];
+        return cell.contains(',') && is_numeric(cell) && !could_group_thousands(cell);
+      });
 }
 
 bool TableShape::starts_with_numbers(std::size_t first) const {
-  return first < rows.size() &&
-         std::ranges::all_of(std::span{rows}.subspan(first),
-                             [](const SampleRow& row) { return is_numeric(row[0]); });
+  return first < rows.size() && std::ranges::all_of(
+                                    std::span{rows}.subspan(first),
+                                    [](const SampleRow& row) { return is_numeric(row[0]); });
 }
 
 std::size_t TableShape::heading_rows(

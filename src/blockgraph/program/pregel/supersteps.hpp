@@ -19,11 +19,15 @@ class Supersteps : public Program<typename P::Value, typename Requests<P>::Wire,
 
   Supersteps(P program, Manner manner) : program_{std::move(program)}, manner_{manner} {}
 
-  static Wire combine(Wire a, Wire b) requires(Combines<P> && !Responds<P>) {
+  static Wire combine(Wire a, Wire b)
+    requires(Combines<P> && !Responds<P>)
+  {
     return P::combine(std::move(a), std::move(b));
   }
 
-  Mail<Wire> start() const requires starts_by_mail {
+  Mail<Wire> start() const
+    requires starts_by_mail
+  {
     Mail<Wire> mail;
     for (auto& [to, message] : program_.start())
       mail.push_back({to, Requests<P>::wrap(std::move(message))});

@@ -25,7 +25,7 @@ Survivors::Survivors(Names loaded, std::vector<Id> present) {
   if (known.present.empty() || rank(known.present.back()) < known.loaded.count) {
     for (const Id id : known.present) known.places.push_back(rank(id));
     known.names = known.loaded.subset(known.places);
-    std::iota(known.places.begin(), known.places.end(), 0);
+    std::ranges::iota(known.places, 0);
   } else {
     GraphBuilder builder{Direction::undeclared};
     for (const Id id : known.present) builder.add_vertex(name_of(known.loaded, id));

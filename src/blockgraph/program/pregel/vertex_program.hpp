@@ -29,14 +29,10 @@ struct VertexProgram {
 namespace pregel {
 
 template <class P>
-concept Combines = requires(typename P::Message m) {
-  P::combine(m, m);
-};
+concept Combines = requires(typename P::Message m) { P::combine(m, m); };
 
 template <class P>
-concept Responds = requires(const P& p, const typename P::Value& value) {
-  p.respond(value);
-};
+concept Responds = requires(const P& p, const typename P::Value& value) { p.respond(value); };
 
 /// Reads the weights of some arcs as the program wants them: as its `Weight`, or else as doubles.
 template <class P>

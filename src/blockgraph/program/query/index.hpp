@@ -30,9 +30,7 @@ class Index {
     copy.append(items);
     add(std::move(copy));
   }
-  void append(const Index& more) {
-    parts_.insert(parts_.end(), more.parts_.begin(), more.parts_.end());
-  }
+  void append(const Index& more) { parts_.append_range(more.parts_); }
 
   Index slice(std::size_t first, std::size_t count) const {
     Index some;

@@ -85,7 +85,7 @@ Index QuerySetup::on_each_block(const Needs& needs, BlockTask task) {
 std::string QuerySetup::choose_method(const std::vector<std::string>& methods,
                                       const std::function<std::string()>& choose) {
   std::vector<std::string> choices{"auto"};
-  choices.insert(choices.end(), methods.begin(), methods.end());
+  choices.append_range(methods);
   method = choice("method", "how to search", choices);
   if (graph() == nullptr) return methods.front();
   if (method == "auto") method = choose();

@@ -92,7 +92,9 @@ class QuerySupersteps
 
   explicit QuerySupersteps(QuerySetup& setup) : program_{construct_query<P>(setup)} {}
 
-  static Message combine(Message a, Message b) requires Combines<P> {
+  static Message combine(Message a, Message b)
+    requires Combines<P>
+  {
     return P::combine(std::move(a), std::move(b));
   }
   auto read(const Question& question) const { return program_.read(question); }

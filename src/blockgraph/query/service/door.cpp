@@ -30,9 +30,8 @@ void switch_on(const Descriptor& socket, int level, int option) {
 }
 
 std::string url_of(const std::string& host, const std::string& port) {
-  return fmt::format(
-      "http://{}:{}",
-      host.find(':') == std::string::npos ? printable(host) : "[" + printable(host) + "]", port);
+  return fmt::format("http://{}:{}",
+                     !host.contains(':') ? printable(host) : "[" + printable(host) + "]", port);
 }
 
 void allow_many_descriptors() {

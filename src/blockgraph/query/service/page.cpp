@@ -17,9 +17,8 @@ constexpr std::size_t most_rows = 1000;
 std::string escape_markup(std::string_view text) {
   std::string html;
   for (const char c : text) {
-    html += std::string_view{"<>&\"'"}.find(c) == std::string_view::npos
-                ? std::string(1, c)
-                : fmt::format("&#{};", int{c});
+    html +=
+        !std::string_view{"<>&\"'"}.contains(c) ? std::string(1, c) : fmt::format("&#{};", int{c});
   }
   return html;
 }

@@ -33,7 +33,7 @@ Asked read_query(const Json& query, const Syntax& syntax) try {
   if (!query.is_object())
     malformed(std::string{"a query must be a JSON object, but found "} + query.type_name());
   for (const auto& [key, value] : query.get_ref<const Json::object_t&>()) {
-    if (std::ranges::count(syntax.fields, key, &Syntax::Field::name) > 0) continue;
+    if (std::ranges::contains(syntax.fields, key, &Syntax::Field::name)) continue;
     std::vector<std::string> names;
     for (const auto& field : syntax.fields) names.push_back(field.name);
     malformed("unknown key " + quote(key) + ". " + suggestion(key, names));
@@ -100,7 +100,7 @@ HttpResponse refusal(int code, std::string_view status, std::string_view error) 
 
 int code_of(Status status) {
   constexpr std::array<int, status_names.size()> codes{200, 200, 404, 400, 504, 429, 500};
-  return codes.at(static_cast<std::size_t>(status));
+  return codes.at(std::to_underlying(status));
 }
 
 AskedBatch read_batch(const HttpRequest& request, const Syntax& syntax) {
