@@ -95,10 +95,11 @@ Assignment grow_cells(const PartitionRequest& request) {
   // A small graph needs more seeds than Blogel's rate gives, or every cell would be too large.
   double rate =
       std::max(first_rate, 2.0 * least_cells_per_block * blocks / std::max(level.size(), 1U));
-  for (double left = level.size(); left > 0 && rate <= last_rate; rate *= 2) {
+  for (double left = level.size(); left > 0 && rate <= last_rate;) {
     const double before =
         std::exchange(left, left - static_cast<double>(diagram.sow(rate, random)));
     if (left > stalled_share * before) break;
+    rate *= 2;
   }
   diagram.sweep_up();
   return diagram.pack(blocks);

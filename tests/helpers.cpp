@@ -19,6 +19,7 @@ std::filesystem::path Sandbox::write(const std::string& name, const std::string&
 }
 
 void Sandbox::shell(const std::string& command) const {
+  // NOLINTNEXTLINE(bugprone-command-processor): the commands are the tests' own.
   REQUIRE(std::system(fmt::format("cd '{}' && {}", folder_.path().string(), command).c_str()) == 0);
 }
 

@@ -144,7 +144,7 @@ class Distances : public QueryProgram<Ends, std::array<Distance, 2>, Offer<Dista
   }
 
   template <class MakeOffer>
-  void follow_edges(Step& step, typename DistanceState<Distance>::Entry entry, Way way,
+  void follow_edges(Step& step, DistanceState<Distance>::Entry entry, Way way,
                     const MakeOffer& offer) const {
     if (entry.key != step.values().get(entry.vertex)[way]) return;
     const View graph = arcs_of(step, way);

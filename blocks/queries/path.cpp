@@ -10,7 +10,7 @@ namespace {
 
 template <class Weight>
 std::unique_ptr<AnyQuery> make_path(QuerySetup& setup, const Array<Weight>& /*weights*/) {
-  using Indexer = typename Distances<Weight>::Indexer;
+  using Indexer = Distances<Weight>::Indexer;
   const bool with_route = setup.flag("paths", "also give the route");
   const std::string method = setup.choose_method({"dijkstra", "bidijkstra", "boundary"}, [&] {
     return Indexer{setup}.pays() ? "boundary" : "bidijkstra";

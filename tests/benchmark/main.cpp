@@ -161,7 +161,10 @@ class Bench {
       }
       RunOptions how{.workers = 2,
                      .schedule = entry.mode == Mode::block ? Schedule::eager : Schedule::lockstep};
-      const Result result = run(blocks, entry, arguments, how);
+      // The second of two runs counts, as it does for GAP, unless one is long enough to warm
+      // itself.
+      Result result = run(blocks, entry, arguments, how);
+      if (result.metrics.compute_seconds < 0.5) result = run(blocks, entry, arguments, how);
       how.transport = Transport::processes;
       threads.push_back(result.metrics.compute_seconds);
       processes.push_back(run(blocks, entry, arguments, how).metrics.compute_seconds);

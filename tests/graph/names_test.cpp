@@ -48,7 +48,8 @@ TEST_CASE("random ids of every kind get the ranks that a sorted set gives them")
     REQUIRE(names.count == texts.size());
     std::uint32_t next = 0;
     CHECK(std::ranges::all_of(texts, [&](const std::string& text) {
-      return names.text(next) == text && names.find(text) == next++;
+      const auto place = next++;
+      return names.text(place) == text && names.find(text) == place;
     }));
   }
 }

@@ -139,10 +139,10 @@ TEST_CASE("the cost model follows the slowest worker, and carries a power law on
   const auto record = [](std::uint64_t edges, std::uint64_t bytes, double seconds) {
     return RoundRecord{{.edges_scanned = edges, .bytes = bytes}, seconds};
   };
-  const RunMetrics metrics{
-      .rounds = 2,
-      .compute_seconds = 8,
-      .by_worker = {{record(60, 1e8, 3), record(5, 0, 1)}, {record(9, 7, 1), record(29, 1e8, 2)}}};
+  const RunMetrics metrics{.rounds = 2,
+                           .compute_seconds = 8,
+                           .by_worker = {{record(60, 100'000'000, 3), record(5, 0, 1)},
+                                         {record(9, 7, 1), record(29, 100'000'000, 2)}}};
   Forecast small{.workload = workload_of(metrics, 20)};
   small.rates = fit_rates(metrics, small.workload, 0.5);
   CHECK(small.workload.work == 100);

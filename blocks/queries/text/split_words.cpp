@@ -54,6 +54,7 @@ void split_words(std::string_view text, const std::function<void(std::string_vie
     }
     const std::size_t start = at;
     UChar32 character = 0;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro.
     U8_NEXT(bytes, at, text.size(), character);
     const std::uint32_t classes = U_GC_L_MASK | U_GC_N_MASK | (word.empty() ? 0 : U_GC_M_MASK);
     if (character >= 0 && (U_GET_GC_MASK(character) & classes) == 0) {

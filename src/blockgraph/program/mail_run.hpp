@@ -8,8 +8,8 @@ namespace blockgraph {
 
 template <class P>
 class MailRun : public Run {
-  using Message = typename P::Message;
-  using Total = typename P::Total;
+  using Message = P::Message;
+  using Total = P::Total;
   static constexpr bool combines = requires(Message m) { P::combine(m, m); };
 
  public:

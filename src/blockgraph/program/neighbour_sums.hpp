@@ -150,7 +150,7 @@ bool receive_values(Step& step, const View& view) {
 template <class Step, class Receive>
 [[gnu::always_inline]] inline void sum_values_of_neighbours(Step& step, const View& view,
                                                             const Receive& receive) {
-  using Value = typename Step::Value;
+  using Value = Step::Value;
   if (detail::has_tiles(step, view))
     return detail::sum_tiles(step, view, step.values().data(), receive);
   // The copy also brings a small block's values into the cache, in one stream.

@@ -27,10 +27,10 @@ struct Route {
 };
 
 /// `Base` has `sources`, an `EdgeWeight` type, `extend(distance, weight)` and `describe`.
-template <class Base, class Distance = typename Base::Value>
+template <class Base, class Distance = Base::Value>
 struct WithParents : Program<Route<Distance>, Route<Distance>, std::vector<Distance>> {
   using Step = typename WithParents::Step;
-  using Weight = typename Base::EdgeWeight;
+  using Weight = Base::EdgeWeight;
   static constexpr Needs needs = Base::needs;
   static constexpr bool order_free = true;
   static Route<Distance> combine(Route<Distance> a, Route<Distance> b) { return std::min(a, b); }

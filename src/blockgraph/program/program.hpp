@@ -37,20 +37,19 @@ constexpr bool well_formed() {
     static_assert(sizeof(P) == 0,
                   "blockgraph: values, messages and totals must be plain data, strings, vectors, "
                   "or structs of up to ten of those");
-  } else if constexpr (!requires(const P& p, typename P::Step& step) { p.compute(step); }) {
+  } else if constexpr (!requires(const P& p, P::Step& step) { p.compute(step); }) {
     static_assert(sizeof(P) == 0, "blockgraph: a program needs `void compute(Step&) const`");
   } else if constexpr (!std::is_constructible_v<P, Params&> &&
                        !std::is_default_constructible_v<P>) {
     static_assert(sizeof(P) == 0, "blockgraph: a program's constructor takes Params&, or nothing");
   } else if constexpr (
       requires { &P::combine; } &&
-      !requires(typename P::Message m) {
+      !requires(P::Message m) {
         { P::combine(m, m) } -> std::convertible_to<typename P::Message>;
       }) {
     static_assert(sizeof(P) == 0, "blockgraph: write `static Message combine(Message, Message)`");
   } else if constexpr (
-      requires { &P::key; } &&
-      !requires(typename P::Message m) { static_cast<double>(P::key(m)); }) {
+      requires { &P::key; } && !requires(P::Message m) { static_cast<double>(P::key(m)); }) {
     static_assert(sizeof(P) == 0, "blockgraph: write `static double key(Message)`");
   } else if constexpr (
       requires { &P::start; } &&
@@ -59,14 +58,13 @@ constexpr bool well_formed() {
       }) {
     static_assert(sizeof(P) == 0, "blockgraph: write `Mail<Message> start() const`");
   } else if constexpr (
-      requires { &P::finish; } &&
-      !requires(const P& p, typename P::Step& step) { p.finish(step); }) {
+      requires { &P::finish; } && !requires(const P& p, P::Step& step) { p.finish(step); }) {
     static_assert(sizeof(P) == 0, "blockgraph: write `void finish(Step&) const`");
   } else if constexpr ((requires { &P::report; } || !Scalar<typename P::Value>) &&
                        !requires(const P& p, Report<typename P::Value>& out) { p.report(out); }) {
     static_assert(sizeof(P) == 0,
                   "blockgraph: name the result's columns in `void report(Report<Value>&) const`");
-  } else if constexpr (!requires(typename P::Total t) {
+  } else if constexpr (!requires(P::Total t) {
                          { t + t } -> std::convertible_to<typename P::Total>;
                        }) {
     static_assert(sizeof(P) == 0, "blockgraph: a Total needs operator+, with Total{} as its zero");

@@ -11,8 +11,8 @@ namespace blockgraph {
 
 template <class P>
 class Runner final : public MailRun<P> {
-  using Value = typename P::Value;
-  using Message = typename P::Message;
+  using Value = P::Value;
+  using Message = P::Message;
 
   using Memory = BlockMemory<Value, typename P::State>;
 
@@ -127,7 +127,7 @@ class Runner final : public MailRun<P> {
 
 template <class P>
 class TypedCollector final : public Collector {
-  using Value = typename P::Value;
+  using Value = P::Value;
 
  public:
   TypedCollector(const P& program, const Names& ids, Ranks* sharers)

@@ -218,7 +218,7 @@ struct WaveFrontier {
   Waves<Label>* waves;
   Label* labels;
   Extend extend;
-  typename Waves<Label>::Entry* end;
+  Waves<Label>::Entry* end;
   const Vertex* next = nullptr;
   const Vertex* last = nullptr;
   Label here{};

@@ -35,7 +35,7 @@ inline constexpr bool is_optional<std::optional<T>> = true;
 
 /// Any other container, such as a map, a set or a deque.
 template <class T>
-concept Collection = requires(T all, typename T::value_type item) {
+concept Collection = requires(T all, T::value_type item) {
   all.insert(all.end(), std::move(item));
   all.size();
   all.clear();
@@ -130,7 +130,7 @@ decltype(auto) members(T& whole) {
   if constexpr (ListsFields<std::remove_const_t<T>>) {
     return const_cast<std::remove_const_t<T>&>(whole).fields();
   } else if constexpr (TupleLike<std::remove_const_t<T>>) {
-    return (whole);
+    return whole;
   } else {
     return fields(whole);
   }

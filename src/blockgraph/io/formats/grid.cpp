@@ -86,7 +86,8 @@ class GridReader {
     tile += ' ';
     if (++column_ < shape_.columns) return;
     column_ = 0;
-    if (++row_ % GridShape::tile_side == 0 || row_ == shape_.rows) add_band();
+    ++row_;
+    if (row_ % GridShape::tile_side == 0 || row_ == shape_.rows) add_band();
   }
 
   void add_band() {

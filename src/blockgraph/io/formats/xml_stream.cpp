@@ -54,7 +54,7 @@ int describe_encoding(void* /*context*/, const XML_Char* name, XML_Encoding* enc
 
 /// Whatever folder or host the DTD's address has, only its last part counts.
 std::optional<fs::path> dtd_beside(const fs::path& document, const std::string& address) {
-  const fs::path dtd = document.parent_path() / address.substr(address.find_last_of("/\\") + 1);
+  fs::path dtd = document.parent_path() / address.substr(address.find_last_of("/\\") + 1);
   std::error_code error;
   if (document.empty() || !same_letters(dtd.extension().string(), ".dtd") ||
       !fs::is_regular_file(dtd, error))

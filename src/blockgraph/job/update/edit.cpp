@@ -39,7 +39,7 @@ Numbers touched_rows(const BlockGraph& base, const Changes& changes, const Edit&
   }
   std::ranges::sort(pairs);
   // One bit of a hash spares nearly every row the search.
-  const int bits = static_cast<int>(std::bit_width(64 * pairs.size() + 1));
+  const int bits = std::bit_width(64 * pairs.size() + 1);
   const auto hash = [bits](std::uint64_t pair) { return pair * 0x9e3779b97f4a7c15 >> (64 - bits); };
   std::vector<bool> sieve(std::size_t{1} << bits);
   for (const std::uint64_t pair : pairs) sieve[hash(pair)] = true;

@@ -18,11 +18,11 @@ struct Manner {
 
 template <class P>
 struct BlockState {
-  typename Mailboxes<P>::Kept mail;
+  Mailboxes<P>::Kept mail;
   std::vector<typename P::EdgeValue> edge_values;  ///< By arc.
   Lists<Edge> mirror_edges;                        ///< By ghost: its edges into this block.
   Requests<P> requests;
-  typename P::Total share{};  ///< Held back until the superstep's last round.
+  P::Total share{};  ///< Held back until the superstep's last round.
 };
 
 template <class P>
@@ -31,8 +31,8 @@ using StepOf =
 
 template <class P>
 class Context {
-  using Message = typename P::Message;
-  using EdgeValue = typename P::EdgeValue;
+  using Message = P::Message;
+  using EdgeValue = P::EdgeValue;
   using WeightOf = decltype(weight_reader<P>(std::declval<const Weights&>()));
 
  public:
@@ -45,7 +45,7 @@ class Context {
   };
 
   Id id() const { return step_.id(v_); }
-  typename P::Value& value() const { return values_[v_]; }
+  P::Value& value() const { return values_[v_]; }
   std::uint64_t superstep() const { return superstep_; }
   std::uint32_t vertex_count() const { return step_.vertex_count(); }
   bool directed() const { return step_.directed(); }
@@ -94,9 +94,9 @@ class Context {
   void request(Id of) { step_.state().requests.wanted.push_back(of); }
   const auto& response(Id of) const { return step_.state().requests.of(of); }
 
-  void add(const typename P::Total& share) { share_ = share_ + share; }
+  void add(const P::Total& share) { share_ = share_ + share; }
   /// The sum of what all vertices added in the last superstep.
-  const typename P::Total& total() const { return step_.total(); }
+  const P::Total& total() const { return step_.total(); }
 
   /// Once all vertices sleep and no message is left, wakes them all instead of ending the run.
   void next_phase() { step_.next_phase(); }
@@ -151,7 +151,7 @@ class Context {
   const Manner manner_;
   const View graph_;
   Mailboxes<P> boxes_;
-  typename P::Value* values_;
+  P::Value* values_;
   const std::uint16_t* slots_;
   std::uint32_t width_;
   WeightOf weight_of_;
@@ -160,7 +160,7 @@ class Context {
 
   Vertex v_ = 0;
   bool halts_ = false;
-  typename P::Total share_{};
+  P::Total share_{};
   std::uint64_t posted_ = 0;  ///< Messages dropped in the mailboxes, apart from those over slots.
   std::uint64_t slots_used_ = 0;
 };

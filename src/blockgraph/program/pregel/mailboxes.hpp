@@ -8,7 +8,7 @@ namespace blockgraph::pregel {
 
 template <class P>
 class Mailboxes {
-  using Message = typename P::Message;
+  using Message = P::Message;
   using Combined = std::conditional_t<Combines<P>, Message, Nothing>;
 
   struct Box {

@@ -23,7 +23,7 @@ template <class P>
 struct OwnEdge {
   Id target;
   double weight = 1;
-  typename P::EdgeValue value{};
+  P::EdgeValue value{};
 };
 
 template <class P>
@@ -31,29 +31,29 @@ struct Lodger {
   Id id;
   std::uint8_t present = 0;
   std::uint8_t awake = 0;
-  typename P::Value value = initial_value<P>();
+  P::Value value = initial_value<P>();
   std::vector<OwnEdge<P>> edges;
 };
 
 template <class P>
 struct Envelope {
   Heading heading;
-  typename P::Message message{};
-  typename P::Value value{};
+  P::Message message{};
+  P::Value value{};
   double weight = 1;
-  typename P::EdgeValue edge_value{};
+  P::EdgeValue edge_value{};
 };
 
 /// The `vertex` of a program that mutates.
 template <class P, class Host>
 class MutatingContext {
-  using Message = typename P::Message;
+  using Message = P::Message;
 
  public:
   MutatingContext(Host& host, Lodger<P>& self) : host_{host}, self_{self} {}
 
   Id id() const { return self_.id; }
-  typename P::Value& value() const { return self_.value; }
+  P::Value& value() const { return self_.value; }
   std::uint64_t superstep() const { return host_.superstep(); }
   /// Of the graph as it was loaded.
   std::uint32_t vertex_count() const { return host_.vertex_count(); }
@@ -76,17 +76,17 @@ class MutatingContext {
   }
 
   /// These take effect before the next superstep.
-  void add_vertex(Id added, typename P::Value value = initial_value<P>()) {
+  void add_vertex(Id added, P::Value value = initial_value<P>()) {
     post({.heading = {added, Change::add_vertex, id()}, .value = std::move(value)});
   }
   void remove_vertex(Id removed) { post({{removed, Change::remove_vertex, id()}}); }
-  void add_edge(Id source, Id target, double weight = 1, typename P::EdgeValue value = {}) {
+  void add_edge(Id source, Id target, double weight = 1, P::EdgeValue value = {}) {
     post({{source, Change::add_edge, id(), target}, {}, {}, weight, std::move(value)});
   }
   void remove_edge(Id source, Id target) { post({{source, Change::remove_edge, id(), target}}); }
 
-  void add(const typename P::Total& share) { host_.add(share); }
-  const typename P::Total& total() const { return host_.total(); }
+  void add(const P::Total& share) { host_.add(share); }
+  const P::Total& total() const { return host_.total(); }
   void vote_to_halt() { self_.awake = 0; }
   void stop() { host_.stop(); }
 

@@ -33,7 +33,7 @@ std::unique_ptr<AnyProgram> make_vertex_program(Params& params, Mode mode = Mode
     static_assert(sizeof(P) == 0,
                   "blockgraph: values and messages must be plain data other than bool, strings, "
                   "vectors, or structs of up to ten of those");
-  } else if constexpr (!requires(const P& p, pregel::Context<P>& vertex, typename P::Messages all) {
+  } else if constexpr (!requires(const P& p, pregel::Context<P>& vertex, P::Messages all) {
                          p.compute(vertex, all);
                        }) {
     static_assert(

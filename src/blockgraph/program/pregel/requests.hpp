@@ -10,7 +10,7 @@ namespace blockgraph::pregel {
 /// A program with no `respond` has its messages travel bare.
 template <class P>
 struct Requests {
-  using Wire = typename P::Message;
+  using Wire = P::Message;
   static constexpr unsigned rounds = 1;
 
   static Wire wrap(Wire message) { return message; }
@@ -26,10 +26,10 @@ struct Requests<P> {
     Kind kind;
     BlockIndex asker;
     std::uint32_t ticket;  ///< The request's place in `asked`.
-    typename P::Message message;
+    P::Message message;
     Response response;
   };
-  static Wire wrap(typename P::Message message) {
+  static Wire wrap(P::Message message) {
     return {.kind = Kind::message, .message = std::move(message)};
   }
 

@@ -8,7 +8,7 @@ namespace blockgraph::pregel {
 template <class P>
 class Supersteps : public Program<typename P::Value, typename Requests<P>::Wire, BlockState<P>,
                                   typename P::Total> {
-  using Wire = typename Requests<P>::Wire;
+  using Wire = Requests<P>::Wire;
   static constexpr unsigned rounds = Requests<P>::rounds;
   static constexpr bool starts_by_mail = requires(const P& p) { p.start(); };
 
@@ -60,7 +60,7 @@ class Supersteps : public Program<typename P::Value, typename Requests<P>::Wire,
     }
     if (step.round() % rounds == rounds - 1) step.add(std::exchange(state.share, {}));
     if (vertex.boxes_.settle()) step.again();
-    vertex.boxes_.send_ghosts([&](Vertex ghost, typename P::Message message, std::uint32_t count) {
+    vertex.boxes_.send_ghosts([&](Vertex ghost, P::Message message, std::uint32_t count) {
       vertex.posted_ -= count;
       step.send_combined(ghost, Requests<P>::wrap(std::move(message)), count);
     });

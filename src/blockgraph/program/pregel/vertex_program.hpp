@@ -29,10 +29,10 @@ struct VertexProgram {
 namespace pregel {
 
 template <class P>
-concept Combines = requires(typename P::Message m) { P::combine(m, m); };
+concept Combines = requires(P::Message m) { P::combine(m, m); };
 
 template <class P>
-concept Responds = requires(const P& p, const typename P::Value& value) { p.respond(value); };
+concept Responds = requires(const P& p, const P::Value& value) { p.respond(value); };
 
 /// Reads the weights of some arcs as the program wants them: as its `Weight`, or else as doubles.
 template <class P>
@@ -49,7 +49,7 @@ auto weight_reader(const Weights& weights) {
 
 /// A broadcast message as it arrives over an edge.
 template <class P, class Weight>
-typename P::Message relayed(const typename P::Message& message, [[maybe_unused]] Weight weight) {
+P::Message relayed(const typename P::Message& message, [[maybe_unused]] Weight weight) {
   if constexpr (requires { P::relay(message, weight); }) {
     return P::relay(message, weight);
   } else {
@@ -58,7 +58,7 @@ typename P::Message relayed(const typename P::Message& message, [[maybe_unused]]
 }
 
 template <class P>
-constexpr typename P::Value initial_value() {
+constexpr P::Value initial_value() {
   if constexpr (requires { P::initial; }) return P::initial;
   return {};
 }

@@ -92,12 +92,11 @@ std::unique_ptr<AnyQuery> as_query(P program, QuerySetup& setup) {
   } else if constexpr (!requires(const P& p, const Question& question) { p.read(question); }) {
     static_assert(sizeof(P) == 0, "blockgraph: write `Query read(const Question&) const`");
   } else if constexpr (
-      requires { &P::start; } &&
-      !requires(const P& p, const typename P::Query& q) { p.start(q); }) {
+      requires { &P::start; } && !requires(const P& p, const P::Query& q) { p.start(q); }) {
     static_assert(sizeof(P) == 0, "blockgraph: write `Mail<Message> start(const Query&) const`");
-  } else if constexpr (!requires(const P& p, typename P::Step& step) { p.compute(step); }) {
+  } else if constexpr (!requires(const P& p, P::Step& step) { p.compute(step); }) {
     static_assert(sizeof(P) == 0, "blockgraph: a program needs `void compute(Step&) const`");
-  } else if constexpr (!requires(const P& p, typename P::Outcome& outcome, Answer& answer) {
+  } else if constexpr (!requires(const P& p, P::Outcome& outcome, Answer& answer) {
                          p.columns();
                          p.report(outcome, answer);
                        }) {

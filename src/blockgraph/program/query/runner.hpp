@@ -9,9 +9,9 @@ namespace blockgraph {
 
 template <class P>
 class QueryRunner final : public MailRun<P> {
-  using Value = typename P::Value;
-  using Message = typename P::Message;
-  using Total = typename P::Total;
+  using Value = P::Value;
+  using Message = P::Message;
+  using Total = P::Total;
   using Place = Visit<Value, Message, typename P::State>;
   using Places = std::vector<std::unique_ptr<Place>>;
   static constexpr std::size_t most_spare_letters = 256;
@@ -93,7 +93,7 @@ class QueryRunner final : public MailRun<P> {
   }
 
   const P& program_;
-  typename P::Query query_{};
+  P::Query query_{};
   Total so_far_{};
   Places visits_;
   SparseMap<Place*> by_block_;

@@ -27,7 +27,7 @@ class QuerySupersteps
       "blockgraph: a query shares its graph, so it has no mutation, requests or edge values");
 
  public:
-  using Message = typename P::Message;
+  using Message = P::Message;
 
   class Context {
    public:
@@ -43,9 +43,9 @@ class QuerySupersteps
           v_{v},
           value_{step.values()[v]} {}
 
-    const typename P::Query& query() const { return step_.query(); }
+    const P::Query& query() const { return step_.query(); }
     Id id() const { return step_.id(v_); }
-    typename P::Value& value() const { return value_; }
+    P::Value& value() const { return value_; }
     std::uint64_t superstep() const { return step_.round(); }
     std::uint32_t vertex_count() const { return step_.vertex_count(); }
     bool directed() const { return step_.directed(); }
@@ -72,9 +72,9 @@ class QuerySupersteps
         step_.send(e.target, relayed<P>(message, weight_of(e.index)));
     }
 
-    void add(const typename P::Total& share) { step_.add(share); }
-    const typename P::Total& total() const { return step_.total(); }
-    void found(const typename P::Finding& finding) { step_.found(finding); }
+    void add(const P::Total& share) { step_.add(share); }
+    const P::Total& total() const { return step_.total(); }
+    void found(const P::Finding& finding) { step_.found(finding); }
     void vote_to_halt() { halts_ = true; }
     void stop() { step_.stop(); }
 
@@ -83,7 +83,7 @@ class QuerySupersteps
     SparseStep& step_;
     View graph_;
     Vertex v_;
-    typename P::Value& value_;
+    P::Value& value_;
     bool halts_ = false;
   };
 
@@ -98,11 +98,9 @@ class QuerySupersteps
     return P::combine(std::move(a), std::move(b));
   }
   auto read(const Question& question) const { return program_.read(question); }
-  Mail<Message> start(const typename P::Query& query) const { return program_.start(query); }
+  Mail<Message> start(const P::Query& query) const { return program_.start(query); }
   auto columns() const { return program_.columns(); }
-  void report(typename P::Outcome& outcome, Answer& answer) const {
-    program_.report(outcome, answer);
-  }
+  void report(P::Outcome& outcome, Answer& answer) const { program_.report(outcome, answer); }
 
   void compute(SparseStep& step) const {
     const auto take_turn = [&](Vertex v, std::span<Message> messages) {
