@@ -1,6 +1,7 @@
 // Everything that the author of a block program needs.
 #pragma once
 
+#include "blockgraph/program/commonest.hpp"
 #include "blockgraph/program/inner_triangles.hpp"
 #include "blockgraph/program/neighbour_sums.hpp"
 #include "blockgraph/program/parents.hpp"

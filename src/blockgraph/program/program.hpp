@@ -29,45 +29,45 @@ namespace detail {
 template <class P>
 constexpr bool well_formed() {
   if constexpr (!requires { typename P::Step; }) {
-    static_assert(sizeof(P) == 0, "blockgraph: a program must derive from Program<Value>");
+    static_assert(false, "blockgraph: a program must derive from Program<Value>");
   } else if constexpr (std::is_same_v<typename P::Value, bool>) {
-    static_assert(sizeof(P) == 0, "blockgraph: use std::uint8_t, not bool, as a Value");
+    static_assert(false, "blockgraph: use std::uint8_t, not bool, as a Value");
   } else if constexpr (!Encodable<typename P::Value> || !Encodable<typename P::Message> ||
                        !Encodable<typename P::Total>) {
-    static_assert(sizeof(P) == 0,
+    static_assert(false,
                   "blockgraph: values, messages and totals must be plain data, strings, vectors, "
                   "or structs of up to ten of those");
   } else if constexpr (!requires(const P& p, P::Step& step) { p.compute(step); }) {
-    static_assert(sizeof(P) == 0, "blockgraph: a program needs `void compute(Step&) const`");
+    static_assert(false, "blockgraph: a program needs `void compute(Step&) const`");
   } else if constexpr (!std::is_constructible_v<P, Params&> &&
                        !std::is_default_constructible_v<P>) {
-    static_assert(sizeof(P) == 0, "blockgraph: a program's constructor takes Params&, or nothing");
+    static_assert(false, "blockgraph: a program's constructor takes Params&, or nothing");
   } else if constexpr (
       requires { &P::combine; } &&
       !requires(P::Message m) {
         { P::combine(m, m) } -> std::convertible_to<typename P::Message>;
       }) {
-    static_assert(sizeof(P) == 0, "blockgraph: write `static Message combine(Message, Message)`");
+    static_assert(false, "blockgraph: write `static Message combine(Message, Message)`");
   } else if constexpr (
       requires { &P::key; } && !requires(P::Message m) { static_cast<double>(P::key(m)); }) {
-    static_assert(sizeof(P) == 0, "blockgraph: write `static double key(Message)`");
+    static_assert(false, "blockgraph: write `static double key(Message)`");
   } else if constexpr (
       requires { &P::start; } &&
       !requires(const P& p) {
         { p.start() } -> std::convertible_to<Mail<typename P::Message>>;
       }) {
-    static_assert(sizeof(P) == 0, "blockgraph: write `Mail<Message> start() const`");
+    static_assert(false, "blockgraph: write `Mail<Message> start() const`");
   } else if constexpr (
       requires { &P::finish; } && !requires(const P& p, P::Step& step) { p.finish(step); }) {
-    static_assert(sizeof(P) == 0, "blockgraph: write `void finish(Step&) const`");
+    static_assert(false, "blockgraph: write `void finish(Step&) const`");
   } else if constexpr ((requires { &P::report; } || !Scalar<typename P::Value>) &&
                        !requires(const P& p, Report<typename P::Value>& out) { p.report(out); }) {
-    static_assert(sizeof(P) == 0,
+    static_assert(false,
                   "blockgraph: name the result's columns in `void report(Report<Value>&) const`");
   } else if constexpr (!requires(P::Total t) {
                          { t + t } -> std::convertible_to<typename P::Total>;
                        }) {
-    static_assert(sizeof(P) == 0, "blockgraph: a Total needs operator+, with Total{} as its zero");
+    static_assert(false, "blockgraph: a Total needs operator+, with Total{} as its zero");
   } else {
     return true;
   }

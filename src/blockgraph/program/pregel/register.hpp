@@ -26,19 +26,17 @@ std::unique_ptr<AnyProgram> over_blocks(P program, Params& params, Mode mode, bo
 template <class P>
 std::unique_ptr<AnyProgram> make_vertex_program(Params& params, Mode mode = Mode::vertex) {
   if constexpr (!requires { typename P::Messages; }) {
-    static_assert(sizeof(P) == 0,
-                  "blockgraph: a vertex program must derive from VertexProgram<Value>");
+    static_assert(false, "blockgraph: a vertex program must derive from VertexProgram<Value>");
   } else if constexpr (!Encodable<typename P::Value> || !Encodable<typename P::Message> ||
                        std::is_same_v<typename P::Value, bool>) {
-    static_assert(sizeof(P) == 0,
+    static_assert(false,
                   "blockgraph: values and messages must be plain data other than bool, strings, "
                   "vectors, or structs of up to ten of those");
   } else if constexpr (!requires(const P& p, pregel::Context<P>& vertex, P::Messages all) {
                          p.compute(vertex, all);
                        }) {
     static_assert(
-        sizeof(P) == 0,
-        "blockgraph: a vertex program needs `void compute(auto& vertex, Messages) const`");
+        false, "blockgraph: a vertex program needs `void compute(auto& vertex, Messages) const`");
   } else if (mode == Mode::hybrid && (!P::order_free || P::mutates || pregel::Responds<P>)) {
     return nullptr;
   } else if constexpr (P::mutates) {

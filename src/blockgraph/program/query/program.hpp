@@ -83,24 +83,24 @@ template <class P>
 std::unique_ptr<AnyQuery> as_query(P program, QuerySetup& setup) {
   // Each check guards the next, so that a mistake gives one sentence and no cascade.
   if constexpr (!requires { typename P::Outcome; }) {
-    static_assert(sizeof(P) == 0, "blockgraph: derive from QueryProgram<Query, Value>");
+    static_assert(false, "blockgraph: derive from QueryProgram<Query, Value>");
   } else if constexpr (!Encodable<typename P::Query> || !Encodable<typename P::Message> ||
                        !Encodable<typename P::Total> || !Encodable<typename P::Finding>) {
-    static_assert(sizeof(P) == 0,
+    static_assert(false,
                   "blockgraph: queries, messages, totals and findings must be plain data, strings, "
                   "vectors, or structs of up to ten of those");
   } else if constexpr (!requires(const P& p, const Question& question) { p.read(question); }) {
-    static_assert(sizeof(P) == 0, "blockgraph: write `Query read(const Question&) const`");
+    static_assert(false, "blockgraph: write `Query read(const Question&) const`");
   } else if constexpr (
       requires { &P::start; } && !requires(const P& p, const P::Query& q) { p.start(q); }) {
-    static_assert(sizeof(P) == 0, "blockgraph: write `Mail<Message> start(const Query&) const`");
+    static_assert(false, "blockgraph: write `Mail<Message> start(const Query&) const`");
   } else if constexpr (!requires(const P& p, P::Step& step) { p.compute(step); }) {
-    static_assert(sizeof(P) == 0, "blockgraph: a program needs `void compute(Step&) const`");
+    static_assert(false, "blockgraph: a program needs `void compute(Step&) const`");
   } else if constexpr (!requires(const P& p, P::Outcome& outcome, Answer& answer) {
                          p.columns();
                          p.report(outcome, answer);
                        }) {
-    static_assert(sizeof(P) == 0,
+    static_assert(false,
                   "blockgraph: write `std::vector<std::string> columns() const` and "
                   "`void report(Outcome&, Answer&) const`");
   } else {
