@@ -10,4 +10,6 @@ set_target_properties(blockgraph_cli PROPERTIES
   OUTPUT_NAME blockgraph
   EXPORT_NAME cli
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-  INSTALL_RPATH "$ORIGIN/${library_folder};$ORIGIN/${library_folder}/blockgraph")
+  # CMake would pad a path of the build's own with empty entries, which mean the current folder.
+  BUILD_WITH_INSTALL_RPATH ON
+  INSTALL_RPATH "$ORIGIN;$ORIGIN/${library_folder};$ORIGIN/${library_folder}/blockgraph")

@@ -1,6 +1,10 @@
 #!/usr/bin/env bash
 source "$(dirname "$0")/common.sh"
 
+# Libraries are never taken from the current folder.
+mkdir planted && echo 'not a library' >planted/libc.so.6
+(cd planted && expect 0 blockgraph "$build/blockgraph" --version)
+
 printf 'a b 2\nb c -3\n' >g.txt
 expect 0 $'vertex\tcomponent\na\ta\nb\ta\nc\ta' blockgraph run wcc g.txt -o -
 expect 0 $'c\t2' blockgraph run --source a bfs --directed g.txt -o - --workers 010
