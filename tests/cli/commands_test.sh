@@ -4,6 +4,7 @@ source "$(dirname "$0")/common.sh"
 # Libraries are never taken from the current folder.
 mkdir planted && echo 'not a library' >planted/libc.so.6
 (cd planted && expect 0 blockgraph "$build/blockgraph" --version)
+rm -r planted
 
 printf 'a b 2\nb c -3\n' >g.txt
 expect 0 $'vertex\tcomponent\na\ta\nb\ta\nc\ta' blockgraph run wcc g.txt -o -

@@ -9,6 +9,13 @@
 namespace blockgraph {
 namespace {
 
+// ThreadSanitizer does not see a remapping, and would take the next user of the address for a race.
+#ifdef __SANITIZE_THREAD__
+constexpr bool remaps = false;
+#else
+constexpr bool remaps = true;
+#endif
+
 bool is_mapped(std::size_t bytes) { return bytes >= huge_page / 2; }
 std::size_t whole_pages(std::size_t bytes) { return (bytes + huge_page - 1) & ~(huge_page - 1); }
 
@@ -42,7 +49,7 @@ void free_storage(void* data, std::size_t bytes) {
 }  // namespace
 
 void* resize_storage(void* data, std::size_t old_bytes, std::size_t new_bytes) {
-  if (is_mapped(old_bytes) && is_mapped(new_bytes)) {
+  if (remaps && is_mapped(old_bytes) && is_mapped(new_bytes)) {
     return advise(
         mapped(mremap(data, whole_pages(old_bytes), whole_pages(new_bytes), MREMAP_MAYMOVE)),
         new_bytes);
