@@ -32,7 +32,9 @@ const pngs = saved.filter(url => url.startsWith('data:image/png') && url.length 
 document.title = `${svgs.length} SVG, ${pngs.length} PNG, ${document.images.length} images`;
 </script>
 TEXT
-timeout 100 chromium --headless --no-sandbox --disable-gpu --disable-background-networking \
+as_root=()
+((EUID != 0)) || as_root=(--no-sandbox)
+timeout 100 chromium --headless "${as_root[@]}" --disable-gpu --disable-background-networking \
   --user-data-dir="$folder/browser" --enable-logging=stderr --dump-dom "file://$PWD/page.html" >dom 2>log
 grep CONSOLE log && fail 'the page logged an error'
 grep -q '<title>12 SVG, 12 PNG, 0 images' dom || fail "$(grep '<title>' dom)"
