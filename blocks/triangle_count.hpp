@@ -3,8 +3,11 @@
 // Each edge points at its end of greater degree, ties going to the greater id, so every triangle is
 // found once, at its lowest corner, and no list of higher neighbours is longer than the square root
 // of twice the edges. Four rounds: boundary vertices publish their degrees, then their lists;
-// blocks count; and ghosts send their counts home. A small block of low degree counts the triangles
-// of its interior directly, and leaves only its boundary to these rounds.
+// blocks count; and ghosts send their counts home.
+//
+// A small block of low degree directly counts the triangles that have one of its own edges, and
+// leaves only its cut edges to these rounds. Those of its vertices that touch just one other block
+// stay silent, and rank below all that speak. No triangle is left to find between two such.
 #pragma once
 
 #include <tsl/robin_map.h>
@@ -23,6 +26,7 @@ struct CornerNews {
 struct HigherNeighbours {
   std::vector<std::uint32_t> offsets{0};
   std::vector<std::uint32_t> entries;
+  bool is_direct = false;
   Vertex listed = 0;  ///< The owned vertices from here on have all of their triangles, and no list.
   Vertex unlisted = 0;
 
@@ -45,7 +49,9 @@ struct TriangleCount : Program<Count, CornerNews, HigherNeighbours> {
     if (step.round() < 2) step.again();
     if (step.round() == 0) {
       count_inner(step);
-      for (const Vertex v : graph.boundary()) step.publish(v, {graph.degree(v), {}});
+      for (const Vertex v : graph.boundary()) {
+        if (speaks(step, v)) step.publish(v, {graph.degree(v), {}});
+      }
     } else if (step.round() == 1) {
       orient(step);
     } else if (step.round() == 2) {
@@ -56,11 +62,16 @@ struct TriangleCount : Program<Count, CornerNews, HigherNeighbours> {
     }
   }
 
+  static bool speaks(Step& step, Vertex v) {
+    return !step.state().is_direct || step.block().copies_of(v).size() > 1;
+  }
+
   static void count_inner(Step& step) {
     const auto inner =
         ByWays && step.directed() ? std::span<const std::uint32_t>{} : inner_triangles(step);
     const auto corners = step.values();
     for (Vertex v = 0; v < inner.size(); ++v) corners[v] = inner[v] * (ByWays ? 2 : 1);
+    step.state().is_direct = !inner.empty();
     step.state().listed = inner.empty() ? step.block().owned : step.block().boundary;
     step.state().unlisted = step.block().owned - step.state().listed;
   }
@@ -70,28 +81,31 @@ struct TriangleCount : Program<Count, CornerNews, HigherNeighbours> {
     const auto ways = step.block().simple_ways;
     HigherNeighbours& higher = step.state();
     const Vertex listed = higher.listed;
-    // A vertex that has all of its triangles already is below all others.
+    const auto height = [&](Vertex v, std::uint64_t degree) {
+      return degree << 32 | rank(step.id(v));
+    };
     auto& heights = step.template scratch<Buffer<std::uint64_t>>();
     heights.clear();
     heights.resize(graph.size(), 0);
-    for (Vertex v = 0; v < listed; ++v)
-      heights[v] = std::uint64_t{graph.degree(v)} << 32 | rank(step.id(v));
-    for (const auto& [ghost, news] : step.inbox())
-      heights[ghost] = news.number << 32 | rank(step.id(ghost));
+    for (Vertex v = 0; !higher.is_direct && v < listed; ++v)
+      heights[v] = height(v, graph.degree(v));
+    for (const auto& [ghost, news] : step.inbox()) heights[ghost] = height(ghost, news.number);
     auto& entries = step.template scratch<Buffer<std::uint32_t>>();
     entries.resize(num_edges(graph) + 1);
     higher.offsets.reserve(listed + graph.ghosts().size() + 1);
     std::uint32_t kept = 0;
     for (Vertex v = 0; v < listed; ++v) {
+      const std::uint64_t own = speaks(step, v) ? height(v, graph.degree(v)) : 0;
       for (const Edge e : graph.edges_from(v)) {
         entries[kept] = 2 * e.target + (ways.empty() ? 1 : ways[e.index] - 1);
-        kept += heights[e.target] > heights[v] ? 1 : 0;
+        kept += heights[e.target] > own ? 1 : 0;
       }
       higher.offsets.push_back(kept);
     }
     higher.entries.assign(entries.begin(), entries.begin() + kept);
     CornerNews news;
     for (const Vertex v : graph.boundary()) {
+      if (!speaks(step, v)) continue;
       news.higher.clear();
       for (const auto entry : higher.of(v))
         news.higher.push_back(2 * rank(step.id(entry / 2)) + entry % 2);
@@ -104,13 +118,17 @@ struct TriangleCount : Program<Count, CornerNews, HigherNeighbours> {
     const View graph = step.simple();
     auto hash = [](std::uint32_t id) { return scramble(id); };
     tsl::robin_map<std::uint32_t, Vertex, decltype(hash)> known;
-    known.reserve(graph.boundary().size() + graph.ghosts().size());
-    for (const auto vertices : {graph.boundary(), graph.ghosts()}) {
-      for (const Vertex v : vertices) known.emplace(rank(step.id(v)), v);
+    HigherNeighbours& higher = step.state();
+    const auto learn = [&](Vertex v) { known.emplace(rank(step.id(v)), v); };
+    if (higher.is_direct) {
+      for (const auto entry : higher.entries) learn(entry / 2);
+    } else {
+      known.reserve(graph.boundary().size() + graph.ghosts().size());
+      for (const auto vertices : {graph.boundary(), graph.ghosts()})
+        std::ranges::for_each(vertices, learn);
     }
     std::vector<std::span<const std::uint32_t>> lists(graph.ghosts().size());
     for (const auto& [ghost, news] : step.inbox()) lists[ghost - step.block().owned] = news.higher;
-    HigherNeighbours& higher = step.state();
     for (const Vertex ghost : graph.ghosts()) {
       for (const auto entry : lists[ghost - step.block().owned]) {
         if (const auto found = known.find(entry / 2); found != known.end()) {

@@ -25,7 +25,7 @@ BlockIndex choose_count(const PartitionRequest& request) {
   constexpr double arcs_per_ghost = 5;
   const Graph& graph = request.graph;
   const bool cuts_well = share_cut(graph, small_block) <= tolerable_cut;
-  if (cuts_well || request.blocks != 0 || graph.vertex_count() < 16 * small_block)
+  if (cuts_well || request.blocks != 0 || graph.vertex_count() < 4 * small_block)
     return block_count(request, cuts_well);
   const double arcs = 2 * static_cast<double>(graph.edge_count());
   const double others = request.workers - 1;

@@ -201,8 +201,7 @@ class Bench {
 void run_all(Options options) {
   if (options.programs.empty()) {
     for (const ProgramEntry& entry : registered_programs()) {
-      if (std::ranges::contains(modes_of(entry.name),
-                                mode_names.at(std::to_underlying(options.mode))))
+      if (std::ranges::contains(modes_of(entry.name), name_of(options.mode)))
         options.programs.push_back(entry.name);
     }
   }

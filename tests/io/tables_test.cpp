@@ -1,5 +1,6 @@
 #include <boost/algorithm/string/replace.hpp>
 
+#include "blockgraph/support/random.hpp"
 #include "tests/helpers.hpp"
 
 namespace blockgraph::tests {
@@ -38,6 +39,31 @@ TEST_CASE("a table saved in any usual way reads as the clean one does") {
       CAPTURE(text);
       CHECK(csv(boost::replace_all_copy(text, "\n", line_end)) ==
             "New York>Zürich:1.5 Zürich>東京:2");
+    }
+  }
+}
+
+TEST_CASE("rows of plain numbers read the same among rows of any other kind") {
+  const std::array<std::string, 8> ids{"0",          "7",          "007", "12345678",
+                                       "2147483647", "2147483648", "-3",  "123456789012"};
+  const std::array<std::string, 4> weights{"0", "25", "2.5", "4000000000"};
+  const std::array<std::string, 5> ends{"\n", "\r\n", " \n", "\n\n", "\n# a remark\n"};
+  Random random{9};
+  const auto any_of = [&](const auto& all) { return all[random.below(all.size())]; };
+  for (const std::string separator : {" ", "\t", ",", ";"}) {
+    for (const bool weighted : {false, true}) {
+      std::string text = "from" + separator + "to" + (weighted ? separator + "weight\n" : "\n");
+      std::string quoted = text;
+      for (int row = 0; row < 300; ++row) {
+        const std::string source = any_of(ids);
+        const std::string rest =
+            separator + any_of(ids) + (weighted ? separator + any_of(weights) : "") + any_of(ends);
+        text.append(source).append(rest);
+        quoted.append("\"").append(source).append("\"").append(rest);
+      }
+      CHECK(list(text) == list(quoted));
+      CHECK_REFUSED(InputError, list(text + "5\n"),
+                    "g.txt:" + std::to_string(std::ranges::count(text, '\n') + 1) + ":");
     }
   }
 }

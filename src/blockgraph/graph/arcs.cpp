@@ -1,10 +1,10 @@
 // Lays out the arcs of every block: `provide` of block_graph.hpp.
-#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <fmt/core.h>
 
 #include "blockgraph/graph/block_graph.hpp"
 #include "blockgraph/graph/grouping.hpp"
 #include "blockgraph/graph/hubs.hpp"
+#include "blockgraph/graph/simple_view.hpp"
 #include "blockgraph/graph/slots.hpp"
 #include "blockgraph/graph/tiles.hpp"
 #include "blockgraph/support/arena.hpp"
@@ -174,41 +174,6 @@ void provide_tiles(BlockGraph& cut, Adjacency Block::* side) {
     if (cut.integrity) cut.integrity->check_block(block.index, {.in_edges = true});
     arcs.tiles = make_tiles(block, arcs);
   });
-}
-
-void add_simple_view(Block& block, bool directed, const Arena& arena) {
-  Buffer<std::uint32_t> offsets{1, 0};
-  Buffer<Vertex> targets;
-  Buffer<std::uint8_t> ways;
-  targets.reserve(block.out.targets.size() + block.in.targets.size());
-  Buffer<std::uint64_t> found;  // Twice the neighbour, plus one for an in-edge.
-  for (Vertex v = 0; v < block.owned; ++v) {
-    found.clear();
-    const auto collect = [&](const Adjacency& arcs, std::uint64_t way) {
-      for (std::uint32_t arc = arcs.offsets[v]; arc < arcs.offsets[v + 1]; ++arc) {
-        if (arcs.targets[arc] != v) found.push_back(2 * std::uint64_t{arcs.targets[arc]} + way);
-      }
-    };
-    collect(block.out, 0);
-    if (directed) collect(block.in, 1);
-    boost::sort::pdqsort_branchless(found.begin(), found.end());
-    for (std::size_t i = 0; i < found.size(); ++i) {
-      if (i == 0 || found[i] / 2 != found[i - 1] / 2) {
-        targets.push_back(static_cast<Vertex>(found[i] / 2));
-        if (directed) ways.push_back(1);
-      } else if (found[i] != found[i - 1]) {
-        ways.back() = 2;
-      }
-    }
-    offsets.push_back(static_cast<std::uint32_t>(targets.size()));
-  }
-  offsets.resize(block.size() + std::size_t{1}, offsets.back());
-  const auto packed = [&]<class T>(const Buffer<T>& items) {
-    return arena.make<T>(items.size(), [&](auto into) { std::ranges::copy(items, into.begin()); });
-  };
-  block.simple = {.offsets = packed(offsets), .targets = packed(targets)};
-  add_slots(block, block.simple, arena);
-  block.simple_ways = packed(ways);
 }
 
 }  // namespace

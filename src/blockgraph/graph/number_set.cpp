@@ -4,9 +4,9 @@
 #include <mutex>
 #include <numeric>
 
-#include <boost/endian/conversion.hpp>
 #include <boost/sort/spreadsort/integer_sort.hpp>
 
+#include "blockgraph/support/bits.hpp"
 #include "blockgraph/support/numbers.hpp"
 #include "blockgraph/support/parallel.hpp"
 
@@ -47,15 +47,7 @@ Buffer<std::uint64_t> presence(Columns columns, std::uint32_t bound) {
         seen.store(1, std::memory_order_relaxed);
     });
   }
-  parallel_each(bits.size(), [&](std::size_t word) {
-    bits[word] = 0;
-    for (std::size_t byte = 0; byte < 8; ++byte) {
-      constexpr std::uint64_t gather_low_bits = 0x0102040810204080;
-      bits[word] |=
-          (boost::endian::load_little_u64(&marks[word * 64 + byte * 8]) * gather_low_bits >> 56)
-          << 8 * byte;
-    }
-  });
+  parallel_each(bits.size(), [&](std::size_t word) { bits[word] = as_bits(&marks[word * 64]); });
   return bits;
 }
 

@@ -1,6 +1,8 @@
 #include "blockgraph/graph/slots.hpp"
 
-#include <array>
+#include <functional>
+
+#include "blockgraph/support/lanes.hpp"
 
 namespace blockgraph {
 namespace {
@@ -19,27 +21,36 @@ std::uint32_t slot_width(const Block& block, const Adjacency& arcs) {
 }
 
 /// `items`, given by arc, laid out in slots. `spare(v)` fills the slots that `v` does not use.
+template <std::uint32_t Width, class Slot, class Item, class Spare>
+void fill_slots(const Adjacency& arcs, std::span<const Item> items, const Spare& spare,
+                std::span<Slot> slots) {
+  using Mask = Lanes<std::conditional_t<sizeof(Item) == 4, std::int32_t, std::int64_t>, Width>;
+  Lanes<std::int32_t, Width> places{};
+  for (std::uint32_t i = 0; i < Width; ++i) places[i] = static_cast<std::int32_t>(i);
+  const std::uint32_t* const offsets = arcs.offsets.data();
+  const std::span<const Vertex> targets = arcs.targets;
+  for (Vertex v = 0; v < slots.size() / Width; ++v) {
+    const std::uint32_t first = offsets[v];
+    const std::uint32_t degree = offsets[v + 1] - first;
+    Lanes<Vertex, Width> ends;
+    Lanes<Item, Width> row;
+    load_lanes(targets.subspan(first), ends);
+    load_lanes(items.subspan(first), row);
+    auto is_used = places < static_cast<std::int32_t>(degree > Width ? 0 : degree);
+    if (any_lane(is_used & (ends == v))) [[unlikely]]
+      is_used = decltype(is_used){};
+    row = __builtin_convertvector(is_used, Mask) ? row : static_cast<Item>(spare(v));
+    const auto narrowed = __builtin_convertvector(row, Lanes<Slot, Width>);
+    std::memcpy(&slots[std::size_t{v} * Width], &narrowed, sizeof narrowed);
+  }
+}
+
 template <class Slot, class Item, class Spare>
 Array<Slot> in_slots(const Block& block, const Adjacency& arcs, std::span<const Item> items,
                      const Spare& spare, const Arena& arena) {
-  const std::uint32_t width = arcs.width;
-  return arena.make<Slot>(std::size_t{block.owned} * width, [&](std::span<Slot> slots) {
-    const std::size_t last_arc = std::max<std::size_t>(items.size(), 1) - 1;
-    for (Vertex v = 0; v < block.owned; ++v) {
-      const std::size_t first = arcs.offsets[v];
-      const std::size_t degree = arcs.offsets[v + 1] - first;
-      Slot* row = &slots[std::size_t{v} * width];
-      bool spills = degree > width || degree == 0;
-      if (!spills) {
-        for (std::size_t i = 0; i < width; ++i) {
-          const std::size_t arc = std::min(first + i, last_arc);
-          const std::array<Slot, 2> choice{spare(v), static_cast<Slot>(items[arc])};
-          row[i] = choice[i < degree ? 1 : 0];
-          spills |= (i < degree) & (arcs.targets[arc] == v);
-        }
-      }
-      if (spills) std::fill_n(row, width, spare(v));
-    }
+  return arena.make<Slot>(std::size_t{block.owned} * arcs.width, [&](std::span<Slot> slots) {
+    arcs.width == 4 ? fill_slots<4>(arcs, items, spare, slots)
+                    : fill_slots<8>(arcs, items, spare, slots);
   });
 }
 
@@ -48,8 +59,7 @@ Array<Slot> in_slots(const Block& block, const Adjacency& arcs, std::span<const 
 void add_slots(const Block& block, Adjacency& arcs, const Arena& arena) {
   arcs.width = slot_width(block, arcs);
   if (arcs.width == 0) return;
-  const auto itself = [](Vertex v) { return static_cast<std::uint16_t>(v); };
-  arcs.slots = in_slots<std::uint16_t, Vertex>(block, arcs, arcs.targets, itself, arena);
+  arcs.slots = in_slots<std::uint16_t, Vertex>(block, arcs, arcs.targets, std::identity{}, arena);
   arcs.slot_weights = std::visit(
       [&]<class T>(const Array<T>& weights) -> Weights {
         if (weights.size() != arcs.targets.size()) return weights;

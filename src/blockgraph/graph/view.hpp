@@ -2,6 +2,8 @@
 // EdgeListGraph, and has a vertex index, so Boost's algorithms run on it as they are.
 #pragma once
 
+#include <cstring>
+
 #include <boost/graph/graph_traits.hpp>
 #include <boost/graph/properties.hpp>
 #include <boost/iterator/counting_iterator.hpp>
@@ -11,6 +13,7 @@
 #include <boost/range/iterator_range_core.hpp>
 
 #include "blockgraph/graph/block.hpp"
+#include "blockgraph/support/lanes.hpp"
 
 namespace blockgraph {
 
@@ -176,6 +179,9 @@ class View : public IncidenceTypes<Vertex> {
   std::uint64_t* scanned_;
 };
 
+template <std::uint32_t Width>
+using SlotRow = Lanes<std::uint16_t, Width>;
+
 /// A block's padded slots, as an IncidenceGraph in which every owned vertex has `Width` arcs.
 template <std::uint32_t Width>
 struct SlotView : IncidenceTypes<std::uint16_t> {
@@ -184,8 +190,11 @@ struct SlotView : IncidenceTypes<std::uint16_t> {
 
   explicit SlotView(const View& view) : slots{view.arcs().slots.data()} {}
 
-  /// Whether the arcs of `v` are missing here, and must be read from the `View`.
-  bool spills(Vertex v) const { return slots[std::size_t{v} * Width] == v; }
+  SlotRow<Width> row(std::size_t v) const {
+    SlotRow<Width> all;
+    std::memcpy(&all, slots + v * Width, sizeof all);
+    return all;
+  }
 
   friend std::pair<out_edge_iterator, out_edge_iterator> out_edges(Vertex v, const SlotView& g) {
     return {{g.slots, v, std::size_t{v} * Width, 0}, {g.slots, v, std::size_t{v} * Width, Width}};

@@ -55,14 +55,17 @@ struct Batch {
   }
 
   // These apply to the edge, or the vertex, that was added last.
-  void set_weight(std::string_view text, std::uint64_t line, bool decimal_comma = false) {
-    if (const std::uint32_t number = plain_number(text);
-        number != not_plain && weighed_ + 1 == edges_) {
-      weights.push_small(number);
-      ++weighed_;
-    } else {
-      set_other_weight(text, line, decimal_comma);
+  void set_weight(std::uint32_t number) {
+    if (weighed_ + 1 != edges_) [[unlikely]] {
+      if (weighed_ == edges_) return;
+      weights.pad(edges_ - 1);
     }
+    weights.push_small(number);
+    weighed_ = edges_;
+  }
+  void set_weight(std::string_view text, std::uint64_t line, bool decimal_comma = false) {
+    const std::uint32_t number = plain_number(text);
+    number != not_plain ? set_weight(number) : set_other_weight(text, line, decimal_comma);
   }
   /// Gives one to each earlier edge that has no weight yet.
   void fill_weights_with_one() {

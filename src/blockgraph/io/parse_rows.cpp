@@ -24,6 +24,14 @@ struct Chunk {
   std::exception_ptr failure;
 };
 
+template <std::size_t Width>
+[[gnu::flatten]] void add_plain_edges(Rows& rows, Batch& batch) {
+  for (std::array<std::uint32_t, Width> numbers{}; rows.next_numbers(numbers);) {
+    batch.add_edge(numbers[0], numbers[1]);
+    if constexpr (Width == 3) batch.set_weight(numbers[2]);
+  }
+}
+
 /// Threads take turns to read a chunk and, later, to commit it. They parse side by side.
 class Pipeline {
  public:
@@ -73,7 +81,7 @@ class Pipeline {
     Rows rows{{chunk.text.data(), chunk.text.size()}, parser_.dialect, chunk.first_line};
     for (bool finished = false; !finished;) {
       try {
-        while (rows.next()) {
+        while (next_row(rows, chunk.batch)) {
           parser_.parse(rows, chunk.batch);
           if (rows.padded_columns() != 0 || rows.looks_like_comment()) [[unlikely]]
             note(rows, chunk.notes);
@@ -88,6 +96,12 @@ class Pipeline {
       }
     }
     sink_.resolve(chunk.batch);
+  }
+
+  bool next_row(Rows& rows, Batch& batch) const {
+    if (parser_.plain_width == 2) add_plain_edges<2>(rows, batch);
+    if (parser_.plain_width == 3) add_plain_edges<3>(rows, batch);
+    return rows.next();
   }
 
   void note(const Rows& row, RowNotes& notes) const {

@@ -22,6 +22,10 @@ struct RowParser {
 
   /// The `column_bit`s of the ids, for a note if one loses blanks.
   std::uint64_t id_columns = 0;
+
+  /// Two or three, if `parse` makes no more of a row of that many plain numbers than an edge from
+  /// the first to the second, weighing the third. Such rows then do not reach it.
+  std::size_t plain_width = 0;
 };
 
 void parse_rows(Input& input, EdgeSink& sink, const RowParser& parser);

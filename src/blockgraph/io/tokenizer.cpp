@@ -1,9 +1,6 @@
 #include "blockgraph/io/tokenizer.hpp"
 
-#include <bit>
 #include <cctype>
-
-#include <boost/endian/conversion.hpp>
 
 #include "blockgraph/support/words.hpp"
 
@@ -102,20 +99,6 @@ Rows::Rows(std::string_view text, const Dialect& dialect, std::uint64_t first_li
 
 const char* Rows::skip_blanks(const char* at) const {
   while (kind(at) == blank) ++at;
-  return at;
-}
-
-/// Passes, eight bytes at a time, what is plainly part of a field. It may stop early.
-const char* Rows::skip_plain_text(const char* at) const {
-  constexpr std::uint64_t ones = 0x0101010101010101;
-  for (; end_ - at >= 8; at += 8) {
-    const std::uint64_t word =
-        boost::endian::load_little_u64(reinterpret_cast<const unsigned char*>(at));
-    const std::uint64_t unlike = word ^ (ones * static_cast<unsigned char>(dialect_.separator));
-    const std::uint64_t stops =
-        (((word - ones * ' ') & ~word) | ((unlike - ones) & ~unlike)) & ones << 7;
-    if (stops != 0) return at + std::countr_zero(stops) / 8;
-  }
   return at;
 }
 

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <deque>
 #include <string>
 #include <string_view>
 
 #include "blockgraph/support/buffer.hpp"
+#include "blockgraph/support/numbers.hpp"
 
 namespace blockgraph {
 
@@ -50,6 +52,26 @@ class Rows {
   /// Moves to the next row that is neither a comment nor empty. After a `BadRow` it can go on.
   bool next();
 
+  /// Takes the next row if it is just `Count` plain numbers, one separator apart, which is all that
+  /// most large files hold. It gives no fields. Any other row is left for `next`.
+  template <std::size_t Count>
+  bool next_numbers(std::array<std::uint32_t, Count>& numbers) {
+    const char* at = next_;
+    for (std::size_t i = 0; i < Count; ++i) {
+      const char* start = std::exchange(at, skip_plain_text(at));
+      numbers[i] = plain_number({start, at});
+      if (numbers[i] == not_plain) return false;
+      const bool is_last = i + 1 == Count;
+      if (is_last && *at == '\r' && at + 1 != end_) ++at;
+      if (is_last ? *at != '\n' : kind(at) != (dialect_.is_delimited() ? separator : blank))
+        return false;
+      ++at;
+    }
+    next_ = at;
+    ++next_line_;
+    return true;
+  }
+
   std::size_t size() const { return fields_.size(); }
   /// Empty past the last field.
   std::string_view operator[](std::size_t i) const {
@@ -71,7 +93,6 @@ class Rows {
 
   Kind kind(const char* at) const { return kinds_[static_cast<unsigned char>(*at)]; }
   const char* skip_blanks(const char* at) const;
-  const char* skip_plain_text(const char* at) const;
   const char* end_of_line(const char* at) const;
   bool is_comment(const char* at) const;
   bool read_marked_row(const char* at);
@@ -81,6 +102,20 @@ class Rows {
   const char* split_on_separator(const char* at);
   const char* read_quoted(const char* at);
   void pass_line_end(const char* at);
+
+  /// Passes, eight bytes at a time, what is plainly part of a field. It may stop early.
+  const char* skip_plain_text(const char* at) const {
+    constexpr std::uint64_t ones = 0x0101010101010101;
+    for (; end_ - at >= 8; at += 8) {
+      const std::uint64_t word =
+          boost::endian::load_little_u64(reinterpret_cast<const unsigned char*>(at));
+      const std::uint64_t unlike = word ^ (ones * static_cast<unsigned char>(dialect_.separator));
+      const std::uint64_t stops =
+          (((word - ones * ' ') & ~word) | ((unlike - ones) & ~unlike)) & ones << 7;
+      if (stops != 0) return at + std::countr_zero(stops) / 8;
+    }
+    return at;
+  }
 
   std::array<Kind, 256> kinds_{};
   Dialect dialect_;

@@ -210,8 +210,7 @@ std::string Counterexample::describe(const std::string& program) const {
       problem.substr(0, problem.find_last_not_of('.') + 1),
       run.workers > 1 ? fmt::format(", on {} workers", run.workers) : "",
       mode == Mode::block ? fmt::format(R"("{}")", program)
-                          : fmt::format(R"(find_program("{}", Mode::{}))", program,
-                                        mode_names.at(std::to_underlying(mode))),
+                          : fmt::format(R"(find_program("{}", Mode::{}))", program, name_of(mode)),
       braced(graph.edges, show_edge), braced(graph.blocks, show_block), graph.directed,
       braced(arguments, show_argument), run.schedule == Schedule::eager ? "eager" : "lockstep");
 }

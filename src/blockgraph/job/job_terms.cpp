@@ -98,8 +98,7 @@ class Digest {
 }  // namespace
 
 Terms program_terms(const Job& job, const ProgramEntry& entry, const Params& params) {
-  Terms terms{{"program.name", entry.name},
-              {"program.mode", std::string{mode_names.at(std::to_underlying(entry.mode))}}};
+  Terms terms{{"program.name", entry.name}, {"program.mode", name_of(entry.mode)}};
   for (const Parameter& parameter : params.declared())
     terms["program." + parameter.name] = fmt::format("{}", fmt::join(parameter.values, ", "));
   if (!job.plugin.empty()) terms["the plugin's checksum"] = file_checksum(job.plugin);

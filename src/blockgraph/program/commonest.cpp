@@ -41,7 +41,7 @@ class Ballot {
   std::uint64_t best_ = 0;
 };
 
-using Lanes [[gnu::vector_size(32)]] = std::uint32_t;
+using Eight = Lanes<std::uint32_t, 8>;
 
 struct Election {
   Buffer<Id> voters;  ///< The labels, and then `no_id` for a spare slot.
@@ -63,22 +63,22 @@ void elect_by_slots(const View& graph, const Id* voters, Id* winners) {
       for (std::size_t slot = 0; slot < Width; ++slot)
         votes[slot][i] = rank(voters[rows[i * Width + slot]]);
     }
-    for (std::size_t i = 0; i < count; i += sizeof(Lanes) / sizeof(Id)) {
-      Lanes labels[Width];
+    for (std::size_t i = 0; i < count; i += sizeof(Eight) / sizeof(Id)) {
+      Eight labels[Width];
       for (std::size_t slot = 0; slot < Width; ++slot)
-        std::memcpy(&labels[slot], &votes[slot][i], sizeof(Lanes));
-      Lanes winner = ~Lanes{};
-      Lanes most{};
+        std::memcpy(&labels[slot], &votes[slot][i], sizeof(Eight));
+      Eight winner = ~Eight{};
+      Eight most{};
 #pragma GCC unroll 8
       for (std::size_t slot = 0; slot < Width; ++slot) {
         // Only a label's first slot counts all of its votes, which is enough.
-        const Lanes label = labels[slot];
-        Lanes seconders{};
+        const Eight label = labels[slot];
+        Eight seconders{};
 #pragma GCC unroll 8
         for (std::size_t later = slot + 1; later < Width; ++later)
           seconders -= labels[later] == label;
         seconders &= label != rank(no_id);
-        const Lanes tied = seconders == most ? (label < winner ? label : winner) : winner;
+        const Eight tied = seconders == most ? (label < winner ? label : winner) : winner;
         winner = seconders > most ? label : tied;
         most = seconders > most ? seconders : most;
       }

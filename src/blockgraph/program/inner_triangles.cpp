@@ -1,7 +1,6 @@
 #include "blockgraph/program/inner_triangles.hpp"
 
 #include <bit>
-#include <cstring>
 #include <numeric>
 
 #include "blockgraph/support/wide_vectors.hpp"
@@ -14,55 +13,52 @@ constexpr std::uint32_t least_hub_degree = 64;
 struct Counting {
   Buffer<std::uint32_t> counts;
   Buffer<Vertex> spilled;
-  Buffer<std::uint8_t> worths;  ///< All zero between uses.
+  Buffer<std::uint8_t> paths;
 };
 
 /// Looks for each of a vertex's neighbours in the slots of those before it, with no branch. It is
 /// right unless one of them spills.
-template <class Row>
+template <std::uint32_t Width>
 void count_by_slots(const View& graph, std::uint32_t* counts) {
-  constexpr std::size_t width = sizeof(Row) / sizeof(std::uint16_t);
-  const std::uint16_t* const slots = graph.arcs().slots.data();
-  const auto row_of = [=](std::size_t v) {
-    Row row;
-    std::memcpy(&row, slots + v * width, sizeof row);
-    return row;
-  };
+  using Row = SlotRow<Width>;
+  const SlotView<Width> rows{graph};
   for (std::size_t v = graph.block().boundary, owned = graph.block().owned; v < owned; ++v) {
-    __builtin_prefetch(slots + std::min(v + 512, owned) * width);
+    __builtin_prefetch(rows.slots + std::min(v + 512, owned) * Width);
     // A spare slot holds the vertex itself. With all bits set, it matches nothing.
-    const Row sought = row_of(v) | (row_of(v) == static_cast<std::uint16_t>(v));
+    const Row sought = rows.row(v) | (rows.row(v) == static_cast<std::uint16_t>(v));
     Row found{};
 #pragma GCC unroll 8
-    for (std::size_t first = 0; first + 1 < width; ++first) {
-      const Row far = row_of(slots[v * width + first]);
+    for (std::size_t first = 0; first + 1 < Width; ++first) {
+      const Row far = rows.row(rows.slots[v * Width + first]);
 #pragma GCC unroll 8
-      for (std::size_t second = first + 1; second < width; ++second) found -= far == sought[second];
+      for (std::size_t second = first + 1; second < Width; ++second) found -= far == sought[second];
     }
-    const auto words = std::bit_cast<std::array<std::uint64_t, width / 4>>(found);
+    const auto words = std::bit_cast<std::array<std::uint64_t, Width / 4>>(found);
     counts[v] = std::reduce(words.begin(), words.end()) * 0x0001000100010001 >> 48;
   }
 }
 
 WITH_WIDE_VECTORS void count_interior(const View& graph, std::uint32_t* counts) {
-  using Row4 [[gnu::vector_size(8)]] = std::uint16_t;
-  using Row8 [[gnu::vector_size(16)]] = std::uint16_t;
-  graph.arcs().width == 4 ? count_by_slots<Row4>(graph, counts)
-                          : count_by_slots<Row8>(graph, counts);
+  graph.arcs().width == 4 ? count_by_slots<4>(graph, counts) : count_by_slots<8>(graph, counts);
 }
 
-/// A triangle is met from each of its other corners or, at a boundary vertex, each interior one.
-std::uint32_t count_by_lists(const View& graph, Vertex u, Buffer<std::uint8_t>& worths) {
-  const Vertex first_walked = u < graph.block().boundary ? graph.block().boundary : 0;
+/// Counts the paths of two edges from `u` to each of its neighbours, through an owned vertex. Its
+/// own count is set, and its ghosts' are added to, which makes theirs double in the end.
+void count_by_lists(const View& graph, Vertex u, Counting& work) {
+  const Vertex owned = graph.block().owned;
+  std::uint8_t* const paths = work.paths.data();
   const auto neighbours = graph.neighbours(u);
-  for (const Vertex w : neighbours) worths[w] = w < first_walked ? 2 : 1;
-  std::uint32_t twice = 0;
+  for (const Vertex w : neighbours) paths[w] = 0;
   for (const Vertex v : neighbours) {
-    if (v < first_walked) continue;
-    for (const Vertex w : graph.neighbours(v)) twice += worths[w];
+    for (const Vertex w : graph.neighbours(v)) ++paths[w];
   }
-  for (const Vertex w : neighbours) worths[w] = 0;
-  return twice / 2;
+  std::uint32_t twice = 0;
+  for (const Vertex w : neighbours) {
+    const std::uint32_t to_ghost = paths[w] & -std::uint32_t{w >= owned};
+    work.counts[w] += to_ghost;
+    twice += paths[w] + to_ghost;
+  }
+  work.counts[u] = twice / 2;
 }
 
 }  // namespace
@@ -78,18 +74,21 @@ std::span<const std::uint32_t> inner_triangles(const BlockStep& step) {
     if (graph.degree(v) >= least_hub_degree) return {};
     work.spilled.push_back(v);
   }
-  work.counts.resize(graph.block().owned);
-  work.worths.resize(graph.size(), 0);
+  work.counts.resize(graph.size());
+  work.paths.resize(graph.size(), 0);
+  const auto of_ghosts = std::span{work.counts}.subspan(graph.block().owned);
+  std::ranges::fill(of_ghosts, 0);
   count_interior(graph, work.counts.data());
   graph.count_scanned(num_edges(graph));
-  const auto recount = [&](Vertex v) { work.counts[v] = count_by_lists(graph, v, work.worths); };
-  for (const Vertex v : graph.boundary()) recount(v);
+  for (const Vertex v : graph.boundary()) count_by_lists(graph, v, work);
+  const auto recount = [&](Vertex v) {
+    if (v >= graph.block().boundary && !graph.is_ghost(v)) count_by_lists(graph, v, work);
+  };
   for (const Vertex v : work.spilled) {
     recount(v);
-    for (const Vertex neighbour : graph.neighbours(v)) {
-      if (!graph.is_ghost(neighbour)) recount(neighbour);
-    }
+    std::ranges::for_each(graph.neighbours(v), recount);
   }
+  for (std::uint32_t& count : of_ghosts) count /= 2;
   return work.counts;
 }
 

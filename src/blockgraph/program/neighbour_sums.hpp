@@ -1,15 +1,31 @@
 #pragma once
 
 #include <array>
+#include <bit>
 
 #include "blockgraph/graph/tiles.hpp"
 #include "blockgraph/program/sheets.hpp"
 #include "blockgraph/program/sweeps.hpp"
+#include "blockgraph/support/opaque.hpp"
 
 namespace blockgraph {
 
 // These are inlined so that what `receive` adds up can stay in registers.
 namespace detail {
+
+/// Two 16-bit indexes. These loops are bound by their loads, and a shift is cheaper.
+template <class Pair>
+Pair in_one_load(const void* at) {
+  std::uint32_t word = 0;
+  std::memcpy(&word, at, sizeof word);
+  return std::bit_cast<Pair>(opaque(word));
+}
+
+template <class T>
+void fetch(const T* items, std::size_t count) {
+  constexpr std::size_t line = 64;
+  for (std::size_t i = 0; i < count; i += line / sizeof(T)) __builtin_prefetch(items + i);
+}
 
 template <class T>
 T sum_of(std::span<const Vertex> neighbours, const T* items) {
@@ -31,19 +47,23 @@ template <std::uint32_t Width, class T, class Receive>
   for (Vertex first = 0, owned = view.block().owned; first < owned; first += batch) {
     const Vertex count = std::min(batch, owned - first);
     copy_slots(view, first, count, zero, rows.data());
-    for (Vertex i = 0; i < count; ++i) {
-      // The next batch, and the degrees that most programs read next, come in meanwhile.
-      __builtin_prefetch(slots + std::size_t{std::min(first + i + 2 * batch, owned)} * Width);
-      __builtin_prefetch(offsets + first + i);
-      const std::uint16_t* row = &rows[std::size_t{i} * Width];
-      T sum = items[row[0]] + items[row[1]];
-      for (std::size_t slot = 2; slot < Width; slot += 2)
-        sum += items[row[slot]] + items[row[slot + 1]];
-      if (row[0] == zero) [[unlikely]] {
-        sum = sum_of(view.neighbours(first + i), items);
-        spilled += view.degree(first + i);
+    // A later batch, and the degrees that most programs read next, come in meanwhile.
+    fetch(slots + std::size_t{std::min(first + 2 * batch, owned)} * Width, rows.size());
+    fetch(offsets + first, batch);
+    for (std::size_t i = 0; i < count; ++i) {
+      using Pair = std::array<std::uint16_t, 2>;
+      const Pair front = in_one_load<Pair>(&rows[i * Width]);
+      T sum = items[front[0]] + items[front[1]];
+      for (std::size_t slot = 2; slot < Width; slot += 2) {
+        const Pair pair = in_one_load<Pair>(&rows[i * Width + slot]);
+        sum += items[pair[0]] + items[pair[1]];
       }
-      receive(first + i, sum);
+      const auto v = static_cast<Vertex>(first + i);
+      if (front[0] == zero) [[unlikely]] {
+        sum = sum_of(view.neighbours(v), items);
+        spilled += view.degree(v);
+      }
+      receive(v, sum);
     }
   }
   view.count_scanned(num_edges(view) - spilled);
@@ -83,7 +103,8 @@ struct TileSums : Buffer<T> {};
 template <class T, class Receive>
 void sum_tiles(const BlockStep& step, const View& view, const T* items, const Receive& receive) {
   // A hub's arcs add to one sum, each waiting for the last, so several parts of a tile go abreast.
-  constexpr std::size_t abreast = 4;
+  constexpr std::size_t abreast = 8;
+  constexpr std::size_t ahead = 128;
   auto& sums = step.scratch<TileSums<T>>();
   sums.clear();
   sums.resize(view.block().owned, T{});
@@ -94,7 +115,9 @@ void sum_tiles(const BlockStep& step, const View& view, const T* items, const Re
               };
               const std::size_t part = arcs.size() / abreast;
               for (std::size_t i = 0; i < part; ++i) {
-                for (std::size_t lane = 0; lane < abreast; ++lane) add(arcs[lane * part + i]);
+                for (std::size_t lane = 0; lane < abreast; ++lane)
+                  add(in_one_load<Tiles::Arc>(&arcs[lane * part + i]));
+                __builtin_prefetch(&arcs[i % abreast * part + i] + ahead);
               }
               std::ranges::for_each(arcs.subspan(abreast * part), add);
             });

@@ -5,6 +5,7 @@
 #include "blockgraph/program/pieces.hpp"
 
 #include <numeric>
+#include <ranges>
 
 #include <boost/pending/disjoint_sets.hpp>
 #include <boost/sort/pdqsort/pdqsort.hpp>
@@ -60,11 +61,9 @@ struct Flood {
   std::span<const Vertex> queued() const { return {next, end}; }
 
   void enter(Vertex /*v*/) {}
-  void reach(Vertex v, Unit /*weight*/) {
-    const Piece known = flood_of[v];
-    *end = v;
-    end += opaque(known) > current;
-    flood_of[v] = std::min(known, current);
+  template <std::size_t Count>
+  void reach(const Fan<Unit, Count>& fan) {
+    end = lower_and_queue(fan, flood_of, current, end);
   }
 };
 
@@ -83,7 +82,7 @@ auto fresh_sets(Workspace& work, Piece count) {
 
 Piece flood_patches(const View& graph, std::span<Piece> patch_of, Workspace& work) {
   const Vertex owned = graph.block().owned;
-  work.queue.resize(owned + 1);
+  work.queue.resize(queue_room(graph));
   std::ranges::fill(patch_of.first(owned), no_piece);
   Piece floods = 0;
   visit_frontier<Unit>(graph, Flood{patch_of.data(), &floods, owned, work.queue.data()});
@@ -106,29 +105,53 @@ void seed_core(const View& graph, Marks& core, Buffer<Vertex>& queue) {
   }
 }
 
+/// The first vertex after `v` whose slots do not hold the one before it.
+Vertex end_of_path(const View& graph, Vertex v) {
+  constexpr std::size_t ahead = 256;
+  const SlotView<8> rows{graph};
+  auto before = SlotRow<8>{} + static_cast<std::uint16_t>(v);
+  for (const Vertex owned = graph.block().owned; ++v < owned; before += 1) {
+    __builtin_prefetch(rows.slots + (v + ahead) * rows.width);
+    if (!any_lane(rows.row(v) == before)) break;
+  }
+  return v;
+}
+
 /// Marks the core in `patch_of`, sweeping up and down the block. Lists the rest in the queue.
 void grow_by_slots(const View& graph, std::span<Piece> patch_of, Buffer<Vertex>& queue) {
-  constexpr std::size_t width = 8;
-  constexpr std::size_t ahead = 128 * width;
-  const std::span<const std::uint16_t> slots = graph.arcs().slots;
+  const SlotView<8> rows{graph};
   const Vertex owned = graph.block().owned;
   std::ranges::fill(patch_of.first(owned), 0);
   for (const Vertex v : queue) patch_of[v] = graph.is_ghost(v) ? unmet_ghost : core_patch;
-  queue.resize(owned);
-  std::ranges::iota(queue, 0);
-  for (std::size_t faced = 2 * std::size_t{owned} + 1;
+  const auto mark_near = [&](Vertex v) {
+    Piece mark = patch_of[v];
+    for (const auto target : std::span{rows.slots + v * rows.width, rows.width})
+      mark |= patch_of[target];
+    return mark;
+  };
+  // Meshes tend to be numbered along paths, and all of a path joins the core with its first member.
+  queue.clear();
+  graph.count_scanned(num_edges(graph));
+  for (Vertex first = 0, last = 0; first < owned; first = last) {
+    last = end_of_path(graph, first);
+    const auto path = std::views::iota(first, last);
+    if (std::ranges::any_of(path, mark_near)) {
+      std::ranges::fill(patch_of.subspan(first, path.size()), core_patch);
+    } else {
+      std::ranges::copy(path, queue.extend(path.size()));
+    }
+  }
+  for (std::size_t faced = owned;
        queue.size() > owned / 64 && 8 * queue.size() < 7 * std::exchange(faced, queue.size());) {
     graph.count_scanned(queue.size() * num_edges(graph) / owned);
+    std::ranges::reverse(queue);
     std::size_t left = 0;
     for (const Vertex v : queue) {
-      __builtin_prefetch(slots.data() + std::min(v * width + ahead, slots.size()));
-      Piece mark = patch_of[v];
-      for (std::size_t slot = 0; slot < width; ++slot) mark |= patch_of[slots[v * width + slot]];
-      patch_of[v] = mark;
-      if (mark == 0) queue[left++] = v;
+      patch_of[v] = mark_near(v);
+      queue[left] = v;
+      left += patch_of[v] == 0 ? 1 : 0;
     }
     queue.resize(left);
-    std::ranges::reverse(queue);
   }
   if (!queue.empty() && queue[0] > queue.back()) std::ranges::reverse(queue);
 }
@@ -175,6 +198,21 @@ Piece core_patches(const View& graph, std::span<Piece> patch_of, Workspace& work
     patches += leader == v ? 1 : 0;
   }
   return std::max(patches, core_patch);
+}
+
+/// Replaces `old` for as far as it runs, and returns how far that is.
+Vertex replace_run(std::span<Piece> items, Piece old, Piece fresh) {
+  constexpr Vertex stride = 32;
+  Vertex done = 0;
+  for (; done + stride <= items.size() && items[done + stride - 1] == old; done += stride) {
+    const auto some = items.subspan(done).first<stride>();
+    Piece differences = 0;
+    for (const Piece item : some) differences |= item ^ old;
+    if (differences != 0) break;
+    std::ranges::fill(some, fresh);
+  }
+  for (; done < items.size() && items[done] == old; ++done) items[done] = fresh;
+  return done;
 }
 
 /// Whether a core leaves its edges to ghosts for their owners to find.
@@ -239,9 +277,8 @@ std::vector<Id> join_patches(const BlockStep& step, std::span<Piece> piece_of, W
       const Piece piece = number_of(patch);
       if (first < block.with_arcs() && block.ids[first] < least_ids[piece])
         least_ids[piece] = block.ids[first];
-      do {
-        piece_of[first++] = piece;
-      } while (ids_ascend && first < last && piece_of[first] == patch);
+      piece_of[first++] = piece;
+      if (ids_ascend) first += replace_run(piece_of.subspan(first, last - first), patch, piece);
     }
   };
   number(0, block.boundary, !step.small_world());

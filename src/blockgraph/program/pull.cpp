@@ -16,7 +16,10 @@ constexpr std::size_t labels_per_arc = 16;
 
 constexpr Vertex per_word = Marks::per_word;
 
-struct Sources : Buffer<Vertex> {};
+struct Pushing {
+  Buffer<Vertex> sources;
+  Buffer<std::uint8_t> is_target;
+};
 
 class Puller {
  public:
@@ -67,15 +70,33 @@ class Puller {
       kept += labels_[v] < level ? 1 : 0;
     }
     wave.resize(kept);
-    if (!is_dense(arcs)) return push(level);
+    if (!is_dense(level, arcs)) return push(level, arcs);
     if (hand_on(level)) pull(level);
   }
 
  private:
   bool is_due(Hops level) const { return level <= step_.horizon(); }
 
-  bool is_dense(std::size_t arcs) const {
-    return arcs * cost_to_follow > unexplored_ && arcs * labels_per_arc > step_.block().size();
+  /// Whether the marked level, which has these arcs, is better taken from below.
+  bool is_dense(Hops level, std::size_t arcs) const {
+    const Block& block = step_.block();
+    if (arcs * cost_to_follow <= unexplored_ || arcs * labels_per_arc <= block.size()) return false;
+    // A small cut may come of clusters, in which most looks from below find nothing.
+    return block.boundary >= block.owned / 8 || sampled_cost_of_pull(level) < arcs;
+  }
+
+  std::size_t sampled_cost_of_pull(Hops level) const {
+    constexpr Vertex samples = 256;
+    const View graph = step_.reversed();
+    const Vertex stride = graph.block().owned / samples + 1;
+    std::size_t read = 0;
+    for (Vertex v = stride / 2; v < graph.block().owned; v += stride) {
+      if (labels_[v] <= level + 1) continue;
+      const auto sources = graph.arcs().targets.subspan(graph.arcs().offsets[v], graph.degree(v));
+      read += std::ranges::find_if(sources, [&](Vertex u) { return marks_.has(u); }) -
+              sources.begin() + 1;
+    }
+    return read * stride;
   }
 
   void list(Hops level, Vertex end) {
@@ -117,20 +138,34 @@ class Puller {
                level + 1);
   }
 
-  /// Offers the next level to every target of the marked one.
-  void push(Hops level) {
+  /// Marks every target of the marked level as found.
+  void find_targets(std::size_t arcs) {
     constexpr std::size_t ahead = 8;
     const View graph = step_.graph();
-    const Block& block = step_.block();
-    Buffer<Vertex>& sources = step_.scratch<Sources>();
+    auto& [sources, is_target] = step_.scratch<Pushing>();
     sources.clear();
-    marks_.each(0, block.owned, [&](Vertex v) { sources.push_back(v); });
-    found_.reset(block.size());
-    for (std::size_t i = 0; i < sources.size(); ++i) {
-      __builtin_prefetch(graph.neighbours(sources[std::min(i + ahead, sources.size() - 1)]).data());
-      for (const Vertex target : graph.neighbours(sources[i])) found_.set(target);
-      graph.count_scanned(graph.degree(sources[i]));
-    }
+    marks_.each(0, graph.block().owned, [&](Vertex v) { sources.push_back(v); });
+    const auto each_target = [&](const auto visit) {
+      for (std::size_t i = 0; i < sources.size(); ++i) {
+        const Vertex coming = sources[std::min(i + ahead, sources.size() - 1)];
+        __builtin_prefetch(graph.arcs().targets.data() + graph.arcs().offsets[coming]);
+        std::ranges::for_each(graph.neighbours(sources[i]), visit);
+      }
+    };
+    found_.reset(graph.size());
+    if (arcs < graph.size() / 2) return each_target([&](Vertex v) { found_.set(v); });
+    // Setting a bit waits for the last in its word, which setting a byte does not.
+    const auto words = found_.words();
+    is_target.clear();
+    is_target.resize(words.size() * per_word, 0);
+    each_target([flags = is_target.data()](Vertex v) { flags[v] = 1; });
+    for (std::size_t w = 0; w < words.size(); ++w) words[w] = as_bits(&is_target[w * per_word]);
+  }
+
+  /// Offers the next level to every target of the marked one.
+  void push(Hops level, std::size_t arcs) {
+    const Block& block = step_.block();
+    find_targets(arcs);
     const auto words = found_.words();
     const Sheet own = Sheet::of<Marks::Word>(Sheet::Kind::offers, 0,
                                              words.first(block.owned / per_word + 1), level + 1);
@@ -176,7 +211,7 @@ class Puller {
             arcs += graph.degree(v);
           });
       std::swap(marks_, found_);
-      if (!is_dense(arcs)) return list(level, graph.block().owned);
+      if (!is_dense(level, arcs)) return list(level, graph.block().owned);
     } while (hand_on(level));
   }
 

@@ -34,7 +34,7 @@ std::vector<ProgramEntry> registered_programs() {
 std::vector<std::string> modes_of(const std::string& program) {
   std::vector<std::string> names;
   for (const auto& [mode, entry] : program_registry().require(program, "program", {}))
-    names.emplace_back(mode_names.at(std::to_underlying(mode)));
+    names.emplace_back(name_of(mode));
   return names;
 }
 
@@ -44,8 +44,7 @@ ProgramEntry find_program(const std::string& name, std::optional<Mode> mode,
   const auto found = mode ? entries.find(*mode) : entries.begin();
   if (found != entries.end()) return found->second;
   throw UsageError{located(place, fmt::format("{} has no {} mode. Run it in {} mode.", name,
-                                              mode_names.at(static_cast<std::size_t>(*mode)),
-                                              alternatives(modes_of(name))))};
+                                              name_of(*mode), alternatives(modes_of(name))))};
 }
 
 BoundProgram bind_program(const ProgramEntry& entry, const Arguments& arguments,

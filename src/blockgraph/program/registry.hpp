@@ -19,6 +19,7 @@ using ProgramFactory = std::function<std::unique_ptr<AnyProgram>(Params&)>;
 enum class Mode { block, vertex, hybrid };
 
 inline constexpr std::array mode_names{"block", "vertex", "hybrid"};
+inline std::string name_of(Mode mode) { return mode_names.at(std::to_underlying(mode)); }
 
 struct ProgramEntry {
   std::string name;

@@ -2,12 +2,14 @@
 //
 // A search picks up where the block's last one stopped and costs only what improves. Labels are
 // never final, since a better route may leave the block and come back, so there is no visited flag.
-// Vertices are taken in waves of nearly equal labels, as in Meyer and Sanders's delta-stepping.
+// Vertices are taken in waves of nearly equal labels, as in Meyer and Sanders's delta-stepping, or
+// level by level if there are no weights.
 #pragma once
 
 #include <cmath>
 
 #include "blockgraph/program/frontier.hpp"
+#include "blockgraph/program/levels.hpp"
 #include "blockgraph/program/pull.hpp"
 #include "blockgraph/program/report.hpp"
 #include "blockgraph/program/step.hpp"
@@ -87,12 +89,16 @@ class Search {
       if (post_ && step_.small_world() && view.arcs().width == 0 && !view.block().vertex_cut) {
         waves_.may_lower_ceiling =
             std::is_arithmetic_v<Weight> && waves_.ceiling == unreached<Label>;
-        detail::visit_on<Weight>(view, view, frontier<true>(extend));
+        detail::visit_arcs<Weight>(view, frontier<true>(extend));
         if (waves_.ceiling == unreached<Label>) return;
         return post_->send(view.block().index,
                            Sheet::of<Label>(Sheet::Kind::bookmark, 0, {&waves_.ceiling, 1}), 0,
                            static_cast<double>(waves_.ceiling));
       }
+    }
+    if constexpr (std::is_same_v<Weight, Unit>) {
+      if (!waves_.thin_out && !view.block().vertex_cut)
+        return visit_frontier<Unit>(view, detail::LevelFrontier{&waves_, labels_.data(), extend});
     }
     visit_frontier<Weight>(view, frontier<false>(extend));
   }
@@ -105,11 +111,14 @@ class Search {
   void prepare(const View& view, bool weighted) {
     const std::size_t arcs = num_edges(view);
     const Vertex with_arcs = view.block().with_arcs();
-    // A wave holds each vertex once, so it adds at most one entry for each arc.
-    waves_.room = view.size() + arcs + 1;
-    waves_.pending.reserve(waves_.pending.size() + waves_.room);
+    waves_.room = queue_room(view);
     waves_.labels = labels_.data();
     waves_.block = &view.block();
+    const auto rows_of = [&](const auto& items) {
+      return detail::SlotRows::of(items, view.arcs().width);
+    };
+    waves_.rows = {rows_of(view.arcs().slots),
+                   weighted ? std::visit(rows_of, view.arcs().slot_weights) : detail::SlotRows{}};
     waves_.with_arcs = with_arcs;
     waves_.allowance = 4 * std::int64_t{with_arcs};
     // One step up, because a key is a label rounded to a double.

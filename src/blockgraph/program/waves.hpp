@@ -7,11 +7,11 @@
 
 #include <array>
 #include <bit>
-#include <cstring>
 #include <functional>
 
-#include "blockgraph/graph/block.hpp"
+#include "blockgraph/program/frontier.hpp"
 #include "blockgraph/program/report.hpp"
+#include "blockgraph/support/bits.hpp"
 #include "blockgraph/support/opaque.hpp"
 #include "blockgraph/support/wide_vectors.hpp"
 
@@ -34,13 +34,7 @@ WITH_WIDE_VECTORS std::size_t list_between(std::span<const Label> labels, const 
       left += (some[i] >= limit) & (some[i] != unreached<Label>);
     }
     for (std::size_t i = 0; i < batch; i += 64) {
-      std::uint64_t bits = 0;
-      for (std::size_t part = 0; part < 64; part += 8) {
-        std::uint64_t eight = 0;
-        std::memcpy(&eight, &is_listed[i + part], sizeof eight);
-        bits |= (eight * 0x0102040810204080 >> 56) << part;
-      }
-      for (; bits != 0; bits &= bits - 1) {
+      for (auto bits = as_bits(&is_listed[i]); bits != 0; bits &= bits - 1) {
         const auto v = static_cast<Vertex>(first + i + std::countr_zero(bits));
         entries.push_back({labels[v], v});
       }
@@ -48,6 +42,18 @@ WITH_WIDE_VECTORS std::size_t list_between(std::span<const Label> labels, const 
   }
   return left;
 }
+
+/// An array with a row for each owned vertex, or with none.
+struct SlotRows {
+  const char* first = nullptr;
+  std::size_t bytes = 0;
+
+  template <class T>
+  static SlotRows of(const Array<T>& items, std::uint32_t width) {
+    return {reinterpret_cast<const char*>(items.data()), items.empty() ? 0 : width * sizeof(T)};
+  }
+  void fetch(Vertex v) const { __builtin_prefetch(first + v * bytes); }
+};
 
 /// The vertices whose edges are still to be followed. An entry is stale once its label has fallen.
 template <class Label>
@@ -63,15 +69,15 @@ struct Waves {
   Buffer<Entry> shared;   ///< Improved, and held by another block too.
   Buffer<Entry> told;     ///< Under a vertex cut: what the other blocks know already.
   Buffer<bool> is_told;   ///< All false between searches.
-  Buffer<Entry> aside;
   Buffer<Vertex> wave;
 
   const Label* labels = nullptr;
   const Block* block = nullptr;
+  std::array<SlotRows, 2> rows;  ///< What a vertex's turn will read: its slots and their weights.
   Vertex with_arcs = 0;
   Label least{};
   Label stride{};
-  Label reach{};  ///< How far past a wave entries stay pending.
+  Label reach{};  ///< How far past a wave entries stay pending, however many they are.
   Label horizon{};
   std::int64_t allowance = 0;
   std::size_t room = 0;  ///< For the entries that one wave can add.
@@ -83,7 +89,7 @@ struct Waves {
   /// If set, it sees each wave first, and may do the work of some vertices and take them out.
   std::function<void()> thin_out;
 
-  static bool farther(const Entry& a, const Entry& b) { return a.label > b.label; }
+  static constexpr auto farther = [](Entry a, Entry b) { return a.label > b.label; };
   bool live(const Entry& entry) const { return labels[entry.vertex] == entry.label; }
   Label capped(Label from, Label step) const {
     return horizon - from <= step ? horizon : from + step;
@@ -100,7 +106,9 @@ struct Waves {
         pending.push_back(distant.back());
         distant.resize(distant.size() - 1);
       }
-      sort_out(limit, capped(limit, reach));
+      sort_out(limit);
+      if (pending.size() > 8 * wave.size() + 256 || (wave.empty() && limit == horizon))
+        set_aside(capped(limit, reach));
       if (!distant.empty()) least = std::min(least, distant[0].label);
       if (thin_out && !wave.empty()) thin_out();
     }
@@ -173,41 +181,46 @@ struct Waves {
     for (const Entry& entry : told) is_told[entry.vertex] = false;
   }
 
-  /// Has no branch on the entries: each is written to every list, and only one list advances.
-  void sort_out(const Label limit, const Label near) {
-    aside.reserve(pending.size());
+  /// Has no branch on labels: each entry is written to both lists, and at most one list advances.
+  void sort_out(const Label limit) {
     wave.reserve(pending.size());
     Vertex* taken = wave.data();
     Entry* kept = pending.data();
-    Entry* moved = aside.data();
     const Label* const current = labels;
     const Vertex first_leaf = with_arcs;
+    const auto [slots, weights] = rows;
     Label lowest = unreached<Label>;
     for (const Entry entry : pending) {
-      const bool is_live = current[entry.vertex] == entry.label;
-      const bool stays = (entry.vertex < first_leaf) & (entry.label <= near);
-      const bool is_due = entry.label <= limit;
+      if (entry.vertex >= first_leaf) [[unlikely]] {
+        shared.push_back(entry);
+        continue;
+      }
+      slots.fetch(entry.vertex);
+      weights.fetch(entry.vertex);
+      const std::size_t is_live = current[entry.vertex] == entry.label;
+      const std::size_t is_due = is_live & std::size_t{entry.label <= limit};
       *taken = entry.vertex;
       *kept = entry;
-      *moved = entry;
-      taken += is_live & stays & is_due;
-      kept += is_live & stays & !is_due;
-      moved += is_live & !stays;
+      taken += is_due;
+      kept += is_live - is_due;
       lowest = std::min(lowest, entry.label);
     }
     least = lowest;
     wave.resize(static_cast<std::size_t>(taken - wave.data()));
     pending.resize(static_cast<std::size_t>(kept - pending.data()));
-    for (const Entry& entry : std::span{aside.data(), moved}) {
-      if (entry.vertex >= with_arcs) {
-        shared.push_back(entry);
-      } else if (entry.label > horizon) {
+  }
+
+  void set_aside(const Label near) {
+    const auto far = std::ranges::remove_if(pending, [&](Entry entry) {
+      if (entry.label > horizon) {
         later.push_back(entry);
-      } else {
+      } else if (entry.label > near) {
         distant.push_back(entry);
         std::push_heap(distant.begin(), distant.end(), farther);
       }
-    }
+      return entry.label > near;
+    });
+    pending.resize(pending.size() - far.size());
   }
 };
 
@@ -245,15 +258,21 @@ struct WaveFrontier {
     __builtin_prefetch(labels + v);
   }
   void enter(Vertex v) { here = labels[v]; }
-  template <class Weight>
-  void reach(Vertex v, Weight weight) {
-    const Label offered = extend(here, weight);
-    const Label known = labels[v];
-    // In a small world nearly every offer fails, so there a branch is well predicted.
-    if (InSmallWorld && !(offered < known)) return;
-    *end = {offered, v};
-    end += offered < (InSmallWorld ? std::min(opaque(known), ceiling) : opaque(known));
-    labels[v] = std::min(known, offered);
+  template <class Weight, std::size_t Count>
+  void reach(const Fan<Weight, Count>& fan) {
+    std::array<Label, Count> offered;
+    std::array<Label, Count> known;
+    for (std::size_t i = 0; i < Count; ++i) {
+      offered[i] = extend(here, fan.weights[i]);
+      known[i] = labels[fan.targets[i]];
+      // In a small world nearly every offer fails, so there a branch is well predicted.
+      if (InSmallWorld && Count == 1 && !(offered[i] < known[i])) return;
+      labels[fan.targets[i]] = std::min(known[i], offered[i]);
+    }
+    for (std::size_t i = 0; i < Count; ++i) {
+      *end = {offered[i], static_cast<Vertex>(fan.targets[i])};
+      end += offered[i] < (InSmallWorld ? std::min(opaque(known[i]), ceiling) : opaque(known[i]));
+    }
   }
 };
 

@@ -8,6 +8,8 @@
 
 #include <sys/resource.h>
 
+#include "blockgraph/support/pages.hpp"
+
 namespace blockgraph {
 namespace {
 
@@ -50,7 +52,10 @@ std::uint64_t available_memory() {
   return room;
 }
 
-std::uint64_t resident_memory() { return figure("/proc/self/status", "VmRSS:").value_or(0) << 10; }
+std::uint64_t resident_memory() {
+  drop_spare_pages();
+  return figure("/proc/self/status", "VmRSS:").value_or(0) << 10;
+}
 
 std::uint64_t peak_memory() { return figure("/proc/self/status", "VmHWM:").value_or(0) << 10; }
 

@@ -8,7 +8,8 @@ namespace blockgraph {
 /// control group and address-space limit leave.
 std::uint64_t available_memory();
 
-/// The bytes that this process holds in memory now, pages of mapped files among them.
+/// The bytes that this process holds in memory now, pages of mapped files among them. It first
+/// gives back the pages that it was keeping for later arrays.
 std::uint64_t resident_memory();
 
 /// The most bytes that this process has held in memory.

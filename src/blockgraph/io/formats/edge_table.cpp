@@ -37,13 +37,22 @@ class EdgeTable {
     parse_rows(input_, sink_,
                {.dialect = shape_.dialect,
                 .parse = [this](const Rows& row, Batch& batch) { parse(row, batch); },
-                .id_columns = column_bit(layout_.source) | column_bit(layout_.target)});
+                .id_columns = column_bit(layout_.source) | column_bit(layout_.target),
+                .plain_width = plain_width()});
     check_counts(sink_.edges() + sink_.skipped_rows() - before);
   }
 
  private:
   /// Of the header, or else of the first row.
   std::size_t width() const { return shape_.rows[layout_.top].cells.size(); }
+
+  std::size_t plain_width() const {
+    if (layout_.source != 0 || layout_.target != 1 || !prefixes_[0].empty() || direction_column_ ||
+        !attributes_.empty())
+      return 0;
+    if (!expects_weight_) return 2;
+    return layout_.weight == 2 ? 3 : 0;
+  }
 
   bool decimal_comma(std::size_t column) const {
     const auto stated = sink_.options().decimal_comma;
