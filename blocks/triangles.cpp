@@ -5,11 +5,12 @@
 namespace blockgraph {
 namespace {
 
-struct Triangles : TriangleCount<std::uint64_t, false> {
+// Each of a vertex's triangles has a far edge of its own, and edges can be counted in 32 bits.
+struct Triangles : TriangleCount<std::uint32_t, false> {
   void report(Report<Value>& out) const {
     out.column("triangles");
     std::uint64_t corners = 0;
-    for (const std::uint64_t triangles : out.values()) corners += triangles;
+    for (const std::uint32_t triangles : out.values()) corners += triangles;
     out.fact("triangles", corners / 3);
   }
 };

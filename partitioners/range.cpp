@@ -1,4 +1,6 @@
 // Equal runs of consecutive ids. It costs nothing, and cuts well when ids follow the graph's shape.
+#include <ranges>
+
 #include "blockgraph/support/parallel.hpp"
 #include "blockgraph/support/random.hpp"
 #include "partitioners/common/routing.hpp"
@@ -42,8 +44,15 @@ Assignment cut_ranges(const PartitionRequest& request) {
   if (request.ranks != nullptr)
     result.blocks =
         std::max(request.ranks->broadcast(0, result.blocks), block_count(request, false));
-  parallel_each(vertices, [&](std::size_t v) {
-    result.block_of[v] = range_block(v, vertices, result.blocks);
+  const auto block_of = [&](std::size_t v) { return range_block(v, vertices, result.blocks); };
+  parallel_ranges(vertices, [&](std::size_t first, std::size_t last) {
+    while (first < last) {
+      const BlockIndex block = block_of(first);
+      const auto rest = std::views::iota(first, last);
+      const auto run = std::ranges::equal_range(rest, block, {}, block_of);
+      std::fill_n(&result.block_of[first], run.size(), block);
+      first += run.size();
+    }
   });
   return result;
 }

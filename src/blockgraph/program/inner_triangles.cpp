@@ -27,12 +27,18 @@ void count_by_slots(const View& graph, std::uint32_t* counts) {
     // A spare slot holds the vertex itself. With all bits set, it matches nothing.
     const Row sought = rows.row(v) | (rows.row(v) == static_cast<std::uint16_t>(v));
     Row found{};
+    const auto compare = [&](std::size_t least, std::size_t end) {
 #pragma GCC unroll 8
-    for (std::size_t first = 0; first + 1 < Width; ++first) {
-      const Row far = rows.row(rows.slots[v * Width + first]);
+      for (std::size_t second = least; second < end; ++second) {
 #pragma GCC unroll 8
-      for (std::size_t second = first + 1; second < Width; ++second) found -= far == sought[second];
-    }
+        for (std::size_t first = 0; first < second; ++first)
+          found -= rows.row(rows.slots[v * Width + first]) == sought[second];
+      }
+    };
+    // Most vertices of a triangulation have no more than six neighbours.
+    constexpr std::size_t usual = std::min(Width, 6U);
+    compare(1, usual);
+    if (usual < Width && rows.slots[v * Width + usual] != v) compare(usual, Width);
     const auto words = std::bit_cast<std::array<std::uint64_t, Width / 4>>(found);
     counts[v] = std::reduce(words.begin(), words.end()) * 0x0001000100010001 >> 48;
   }

@@ -107,7 +107,7 @@ struct Waves {
         distant.resize(distant.size() - 1);
       }
       sort_out(limit);
-      if (pending.size() > 8 * wave.size() + 256 || (wave.empty() && limit == horizon))
+      if (pending.size() > 4 * wave.size() + 64 || (wave.empty() && limit == horizon))
         set_aside(capped(limit, reach));
       if (!distant.empty()) least = std::min(least, distant[0].label);
       if (thin_out && !wave.empty()) thin_out();

@@ -8,14 +8,14 @@
 namespace blockgraph {
 namespace {
 
-// ThreadSanitizer does not see a remapping, and would take the next user of the address for a race.
-#ifdef __SANITIZE_THREAD__
-constexpr bool remaps = false;
+// Sanitizers watch only what comes from the allocator.
+#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
+constexpr std::size_t least_mapped = SIZE_MAX;
 #else
-constexpr bool remaps = true;
+constexpr std::size_t least_mapped = huge_page / 8;
 #endif
 
-bool is_mapped(std::size_t bytes) { return bytes >= huge_page / 8; }
+bool is_mapped(std::size_t bytes) { return bytes >= least_mapped; }
 
 void* allocate_storage(std::size_t bytes) {
   return is_mapped(bytes) ? take_pages(bytes) : ::operator new(bytes);
@@ -28,8 +28,7 @@ void free_storage(void* data, std::size_t bytes) {
 }  // namespace
 
 void* resize_storage(void* data, std::size_t old_bytes, std::size_t new_bytes) {
-  if (remaps && is_mapped(old_bytes) && is_mapped(new_bytes))
-    return resize_pages(data, old_bytes, new_bytes);
+  if (is_mapped(old_bytes) && is_mapped(new_bytes)) return resize_pages(data, old_bytes, new_bytes);
   void* fresh = new_bytes == 0 ? nullptr : allocate_storage(new_bytes);
   if (fresh != nullptr && data != nullptr) std::memcpy(fresh, data, std::min(old_bytes, new_bytes));
   free_storage(data, old_bytes);

@@ -37,6 +37,7 @@ std::uint64_t left_of(std::uint64_t limit, std::uint64_t used) {
 }  // namespace
 
 std::uint64_t available_memory() {
+  drop_spare_pages();
   std::uint64_t room = figure("/proc/meminfo", "MemAvailable:").value_or(UINT64_MAX >> 10) << 10;
   for (auto group = own_control_group();; group = group.parent_path()) {
     const auto folder = "/sys/fs/cgroup" / group;
