@@ -114,6 +114,7 @@ class Search {
     waves_.room = queue_room(view);
     waves_.labels = labels_.data();
     waves_.block = &view.block();
+    waves_.arcs = &view.arcs();
     const auto rows_of = [&](const auto& items) {
       return detail::SlotRows::of(items, view.arcs().width);
     };

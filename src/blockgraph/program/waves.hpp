@@ -73,6 +73,7 @@ struct Waves {
 
   const Label* labels = nullptr;
   const Block* block = nullptr;
+  const Adjacency* arcs = nullptr;
   std::array<SlotRows, 2> rows;  ///< What a vertex's turn will read: its slots and their weights.
   Vertex with_arcs = 0;
   Label least{};
@@ -80,7 +81,7 @@ struct Waves {
   Label reach{};  ///< How far past a wave entries stay pending, however many they are.
   Label horizon{};
   std::int64_t allowance = 0;
-  std::size_t room = 0;  ///< For the entries that one wave can add.
+  std::size_t room = 0;  ///< For the entries that any wave can add.
 
   Label ceiling = unreached<Label>;
   Label headroom{};  ///< How far the ceiling keeps above the waves.
@@ -114,7 +115,7 @@ struct Waves {
     }
     if (may_lower_ceiling && pending.size() + distant.size() + later.size() > block->size() / 64)
       lower_ceiling();
-    pending.reserve(pending.size() + room);
+    pending.reserve(pending.size() + room_for_wave());
     // Waves that are too wide redo work without bound; ever narrower ones end as Dijkstra's method.
     allowance -= static_cast<std::int64_t>(wave.size());
     if (allowance < 0) {
@@ -125,6 +126,14 @@ struct Waves {
     if (block->vertex_cut) {
       for (const Vertex v : wave) note_if_shared({labels[v], v});
     }
+  }
+
+  /// A block without slots may have so many arcs that room for all would take fresh pages.
+  std::size_t room_for_wave() const {
+    if (arcs->width != 0) return room;
+    std::size_t entries = 1;
+    for (const Vertex v : wave) entries += arcs->offsets[v + 1] - arcs->offsets[v];
+    return entries;
   }
 
   static Label above(Label from, Label step) {
