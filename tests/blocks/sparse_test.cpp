@@ -14,7 +14,7 @@ Graph lattice(Direction direction, double diagonals, Random& random) {
   constexpr std::uint32_t side = 70;
   GraphBuilder builder{direction};
   const auto add = [&](std::uint32_t u, std::uint32_t v, double chance) {
-    for (; random.chance(chance); chance = 0.02)
+    for (bool is_added = random.chance(chance); is_added; is_added = random.chance(0.02))
       builder.add_edge(u, v % (side * side), random.below(20));
   };
   for (std::uint32_t v = 0; v < side * side; ++v) {

@@ -31,7 +31,7 @@ struct Spares {
   boost::container::static_vector<Mapping, most_spare_bytes / huge_page> mappings;
   std::size_t total = 0;
 
-  Mapping take(decltype(mappings)::iterator at) {
+  Mapping take(const decltype(mappings)::iterator& at) {
     const Mapping mapping = *at;
     mappings.erase(at);
     total -= whole_pages(mapping.bytes);
