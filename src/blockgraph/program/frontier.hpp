@@ -122,7 +122,7 @@ struct ArcVisitor : boost::bfs_visitor<> {
 };
 
 /// Hands over all of a vertex's slots at once. A frontier that reads every label before it queues
-/// any target is twice as fast, since no read then waits to learn where a write has gone.
+/// any target is faster, since no read then waits to learn where a write has gone.
 template <class Weight, class Frontier, std::uint32_t Width>
 struct SlotVisitor : boost::bfs_visitor<> {
   using Graph = SlotView<Width>;
